@@ -1,0 +1,24 @@
+"""Fast, exact Lipschitz interpolation, and a workflow that tests its theorems."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from liplearn.estimators.interpolator import LipschitzInterpolator as LipschitzInterpolator
+    from liplearn.estimators.lacki import LACKI as LACKI
+
+# Loaded on first use: every job of the workflow pays for its imports.
+_MODULES = {
+    "LACKI": "estimators.lacki",
+    "LipschitzInterpolator": "estimators.interpolator",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'liplearn' has no attribute {name!r}")
+    return getattr(import_module(f"liplearn.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_MODULES)

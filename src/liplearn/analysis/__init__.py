@@ -1,0 +1,1 @@
+"""Rate regressions and verdicts."""

@@ -1,0 +1,1 @@
+"""Timings of the public interface beside the best alternatives."""

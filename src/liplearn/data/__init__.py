@@ -1,0 +1,1 @@
+"""Users' tables in, NetCDF results in and out."""

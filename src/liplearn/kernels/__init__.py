@@ -1,0 +1,1 @@
+"""Compiled searches over samples. Arrays in, arrays out."""

@@ -1,0 +1,1 @@
+COMPILED_HASH: str

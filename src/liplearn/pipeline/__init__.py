@@ -1,0 +1,1 @@
+"""The config, the plan of jobs, and the stage that each rule calls."""

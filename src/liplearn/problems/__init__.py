@@ -1,0 +1,1 @@
+"""What is learned: targets, noise laws, sampling designs, plants and processes."""

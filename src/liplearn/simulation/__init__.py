@@ -1,0 +1,1 @@
+"""Seeds, sampling, the sup-norm bracket and closed loops."""

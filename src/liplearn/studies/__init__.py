@@ -1,0 +1,1 @@
+"""One folder a study: its settings, simulation, claims and figures."""
