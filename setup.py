@@ -14,9 +14,11 @@ WORKFLOW = ["workflow", "config", "profiles", "reports/source"]
 FLAGS = [
     "-O3",
     "-g0",
+    "-fno-wrapv",  # Python asks for wrapping integers, which hinder vectorising
     "-ffp-contract=off",  # so that the instruction set chosen at run time changes no result
     "-fno-math-errno",  # these two let sqrt and comparisons vectorise, and change no value
     "-fno-trapping-math",
+    "--param=max-completely-peel-times=15",  # or GCC unrolls 16 lanes before it can vectorise them
 ]
 
 

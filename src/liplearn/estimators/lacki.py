@@ -1,0 +1,68 @@
+"""Lipschitz interpolation with a constant learned from the data."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from liplearn.arrays import Floats
+from liplearn.estimators.base import EnvelopeRegressor, Fit
+from liplearn.estimators.parameters import one_for_each
+from liplearn.estimators.slopes import SteepestPairs
+from liplearn.kernels.scan import Metric
+
+
+class LACKI(EnvelopeRegressor):
+    """Lazily adapted constant kinky inference: Definition 13 of Huang, Roberts and Calliess.
+
+    It interpolates with `kappa` times the least constant that the data allow. That least constant
+    never exceeds the true one, so bounds built on it would mislead, and none are offered.
+
+    Parameters
+    ----------
+    noise_bound : float, pair (low, high), or array of shape (outputs, 2)
+        The range of the noise. Its width is the paper's λ.
+    kappa : float
+        Strongin's safety factor, at least 1.
+    p, alpha, scale, metric, n_jobs
+        As for `LipschitzInterpolator`.
+
+    Attributes
+    ----------
+    lipschitz_ : float, or array of shape (outputs,)
+        The constant in use, with `kappa`.
+
+    Examples
+    --------
+    >>> model = LACKI(noise_bound=0.5).fit([[0], [1], [2]], [0, 4, 5])
+    >>> round(model.lipschitz_, 9)
+    3.0
+    """
+
+    def __init__(
+        self,
+        noise_bound: ArrayLike,
+        *,
+        p: float = 2,
+        alpha: float = 1.0,
+        kappa: float = 1.0,
+        scale: ArrayLike | None = None,
+        metric: Metric | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.noise_bound, self.kappa = noise_bound, kappa
+        self.p, self.alpha, self.scale, self.metric, self.n_jobs = p, alpha, scale, metric, n_jobs
+
+    def _own_parameter(self) -> object:
+        return self.kappa
+
+    def _start(self, fit: Fit, outputs: int) -> None:
+        if fit.noise is None:
+            raise ValueError("LACKI needs a noise_bound. Give 0 for exact data.")
+        kappa = one_for_each(self.kappa, "kappa", outputs, "outputs", least=1)
+        low, high = fit.noise
+        steepest = SteepestPairs(fit.index, high - low, np.zeros(outputs), count_repeats=False)
+        steepest.update()
+        self._kappa, self._steepest = kappa, steepest
+
+    def _constants(self) -> Floats:
+        self._steepest.update()
+        return self._kappa * self._steepest.slopes

@@ -1,0 +1,64 @@
+"""Whether the data refute the constants that the bounds rest on."""
+
+import numpy as np
+
+from liplearn.arrays import Floats
+from liplearn.estimators.slopes import SteepestPairs
+from liplearn.kernels.index import Index
+
+
+class Refutation:
+    """Checks each sample once, when bounds are first asked for after its arrival."""
+
+    def __init__(self, index: Index, lipschitz: Floats, noise: Floats) -> None:
+        self._lipschitz, self._width = lipschitz, noise[1] - noise[0]
+        self._steepest = SteepestPairs(index, self._width, lipschitz, count_repeats=True)
+        self._message: str | None = None
+
+    def check(self, precision: float) -> None:
+        """Raise `ValueError` if a pair is too steep by more than rounding at this precision."""
+        if self._message is None:
+            self._steepest.update()
+            if self._steepest.slopes is not self._lipschitz:  # replaced only by a rise
+                self._message = self._look_past_rounding(precision)
+        if self._message is not None:
+            raise ValueError(self._message)
+
+    def _look_past_rounding(self, precision: float) -> str | None:
+        index = self._steepest.index
+        X, y = index.samples()
+        # Rounding an input moves the target too, by an amount that grows with the input's size.
+        size = _distance(index, abs(X).max(axis=0), np.zeros(X.shape[1]))
+        magnitude = abs(y).max(axis=0) + self._lipschitz * size + self._width
+        steepest = SteepestPairs(
+            index, self._width + 4 * precision * magnitude, self._lipschitz, count_repeats=True
+        )
+        if not steepest.update():
+            self._steepest = steepest
+            return None
+
+        output = int(np.argmax(steepest.slopes > self._lipschitz))
+        first, second = sorted(steepest.pairs[output])
+        rise = abs(y[first, output] - y[second, output])
+        distance = _distance(index, X[first], X[second])
+        where = f"Rows {first} and {second}" + (f" of output {output}" if y.shape[1] > 1 else "")
+        if distance == 0:
+            return (
+                f"The data refute the noise bound. {where} (counted from 0) have the same input, "
+                f"and outputs {rise:.6g} apart. They demand a noise_bound of at least "
+                f"{rise / 2:.6g}, whatever lipschitz is."
+            )
+        return (
+            f"The data refute the constants. {where} (counted from 0) demand a lipschitz of at "
+            f"least {(rise - self._width[output]) / distance:.6g} with this noise_bound, but it is "
+            f"{self._lipschitz[output]:.6g}. That is a lower limit, not a value to use: the true "
+            "constant may be much larger, or the noise_bound too small."
+        )
+
+
+def _distance(index: Index, point: Floats, other: Floats) -> float:
+    """In the index's metric: it is the ceiling over one sample of height 0, with L = 1."""
+    single = index.empty()
+    outputs = single.samples()[1].shape[1]
+    single.extend(point[None], np.zeros((1, outputs)))
+    return float(single.envelopes(other[None], np.ones(outputs))[0, 0, 0])

@@ -1,0 +1,275 @@
+"""The ceiling and the floor of Definition 1, as weighted nearest-neighbour searches.
+
+A lone query walks the tree by itself. Neighbouring queries share a walk, as a tile: the walk is
+made for their centre, with envelopes loose enough to stand for all of them, and each box that it
+yields is tested against the whole tile in one vectorised pass. In many dimensions, where boxes
+exclude little, that becomes a cache-friendly scan.
+"""
+
+cimport cython
+from libc.float cimport DBL_MAX
+from libc.math cimport fabs
+from libc.stdint cimport int32_t, uint64_t
+from libc.stdlib cimport free, malloc
+
+from .lanes cimport dispatched, least, lowest_bit, positive_lanes
+from .metrics cimport Block, distances, guard_squares, one_lane, points
+from .ordering cimport Points, order_points
+from .tree cimport LEAF, MAX_ROWS, Tree, last_leaf, leaf_block, node_block, require_finite
+from .walk cimport Walk, aim, band, begin, enter, gains, next_child, next_leaf
+
+from numpy import empty
+
+cdef enum:
+    TILE = 32
+    CACHE_LINE = 64
+    HALF = 16  # of a leaf
+    RECONSIDER = 512  # queries between two choices of tiles or lone walks
+
+cdef struct Tile:
+    # By column, with one lane a query.
+    double* points
+    double* ceiling
+    double* floor
+    double radius[TILE]  # from the centre
+    Probe centre
+
+
+cdef inline void open_leaf(
+    const Layout* layout, const Probe* probe, Block query, Block known, Py_ssize_t leaf
+) noexcept nogil:
+    """Tighten one query's envelopes with the samples of a leaf."""
+    cdef Block samples = leaf_block(layout, leaf)
+    cdef double distance[LEAF]
+    cdef double above[HALF]
+    cdef double below[HALF]
+    cdef double* ceiling
+    cdef double* floor
+    cdef const double* y
+    cdef double reach, other_reach
+    cdef Py_ssize_t output
+    cdef int lane
+    distances(&probe.metric, query, samples, LEAF, distance)
+    for output in range(layout.outputs):
+        y = samples.low + (layout.metric.features + output) * LEAF
+        for lane in range(HALF):
+            reach = probe.lipschitz[output] * distance[lane]
+            other_reach = probe.lipschitz[output] * distance[HALF + lane]
+            above[lane] = min(reach + y[lane], other_reach + y[HALF + lane])
+            below[lane] = min(reach - y[lane], other_reach - y[HALF + lane])
+        ceiling = <double*>known.high + output * known.stride
+        floor = <double*>known.low + output * known.stride
+        ceiling[0] = min(ceiling[0], least(above, HALF))
+        floor[0] = max(floor[0], -least(below, HALF))
+
+
+cdef dispatched search_alone(
+    const Layout* layout, Probe probe, Py_ssize_t* guess, Py_ssize_t* opened
+) noexcept nogil:
+    """Start at the leaf `guess`, and leave there the one that served. Count those opened."""
+    cdef Block query = points(probe.point, 1, 0), known = band(probe.floor, probe.ceiling, 1, 0)
+    cdef Py_ssize_t first = guess[0], leaf = first
+    cdef double ceiling
+    cdef Walk walk
+    begin(&walk, layout)
+    opened[0] = 0
+    while leaf >= 0:
+        if leaf != first or not opened[0]:
+            ceiling = probe.ceiling[0]
+            open_leaf(layout, &probe, query, known, leaf)
+            guess[0] = leaf if probe.ceiling[0] < ceiling else guess[0]
+            opened[0] += 1
+        leaf = next_leaf(&walk, layout, &probe)
+
+
+cdef inline void loosen_centre(const Layout* layout, Tile* tile) noexcept nogil:
+    """By the triangle inequality, a box that cannot move these envelopes moves no query's."""
+    cdef double above[TILE]
+    cdef double below[TILE]
+    cdef double reach, ceiling, floor, rounding = 1e-12
+    cdef Py_ssize_t output
+    cdef int lane
+    for output in range(layout.outputs):
+        for lane in range(TILE):
+            reach = tile.centre.lipschitz[output] * tile.radius[lane] * (1 + rounding)
+            ceiling, floor = tile.ceiling[output * TILE + lane], tile.floor[output * TILE + lane]
+            above[lane] = -(ceiling + reach + rounding * fabs(ceiling))
+            below[lane] = floor - reach - rounding * fabs(floor)
+        tile.centre.ceiling[output] = -max(least(above, TILE), -DBL_MAX)
+        tile.centre.floor[output] = max(least(below, TILE), -DBL_MAX)
+
+
+cdef dispatched search_together(
+    const Layout* layout, Tile tile, Py_ssize_t* guess
+) noexcept nogil:
+    """Start at the leaf `guess`, and leave there the most promising one."""
+    cdef Block queries = points(tile.points, TILE, 1), box
+    cdef Block known = band(tile.floor, tile.ceiling, TILE, 1)
+    cdef Probe* centre = &tile.centre
+    cdef double distance[TILE]
+    cdef double gain[TILE]
+    cdef double shift = centre.metric.shift
+    cdef uint64_t served = ((<uint64_t>1) << TILE) - 1
+    cdef Py_ssize_t first = guess[0], leaf = first
+    cdef int lane = 0
+    cdef Walk walk
+
+    centre.metric.shift = 0
+    distances(&centre.metric, queries, points(centre.point, 1, 0), TILE, tile.radius)
+    centre.metric.shift = shift
+
+    begin(&walk, layout)
+    while True:
+        if leaf >= 0:
+            while served:
+                lane = lowest_bit(served)
+                open_leaf(layout, centre, one_lane(queries, lane), one_lane(known, lane), leaf)
+                served &= served - 1
+            loosen_centre(layout, &tile)
+        lane = next_child(&walk, layout, centre)
+        if lane < 0:
+            return
+        box = one_lane(node_block(layout, walk.level, walk.node), lane)
+        distances(&centre.metric, queries, box, TILE, distance)
+        gains(layout, centre.lipschitz, known, box, distance, TILE, gain)
+        served = positive_lanes(gain, TILE)
+        leaf = enter(&walk, lane) if served else -1
+        if leaf == first:
+            leaf = -1
+        elif leaf >= 0 and guess[0] == first:
+            guess[0] = leaf
+
+
+cdef void search_tile(
+    const Layout* layout,
+    Probe probe,
+    Batch batch,
+    const int32_t* rows,
+    double* scratch,
+    Py_ssize_t* guess,
+) noexcept nogil:
+    """Gather TILE queries into the scratch space, search, and put their envelopes in place."""
+    cdef Py_ssize_t features = layout.metric.features, outputs = layout.outputs, axis, output
+    cdef double* centre = scratch + (features + 2 * outputs) * TILE
+    cdef Tile tile
+    cdef int lane
+    tile.points, tile.ceiling = scratch, scratch + features * TILE
+    tile.floor = tile.ceiling + outputs * TILE
+    tile.centre = probe
+    tile.centre.ceiling, tile.centre.floor = centre + features, centre + features + outputs
+    for axis in range(features):
+        centre[axis] = 0
+        for lane in range(TILE):
+            tile.points[axis * TILE + lane] = batch.queries[rows[lane] * features + axis]
+            centre[axis] += tile.points[axis * TILE + lane] / TILE
+    aim(&tile.centre, layout, centre)
+    for lane in range(TILE):
+        guard_squares(&tile.centre.metric, batch.queries + rows[lane] * features)
+    for output in range(outputs * TILE):
+        tile.ceiling[output], tile.floor[output] = DBL_MAX, -DBL_MAX
+
+    search_together(layout, tile, guess)
+    for output in range(outputs):
+        for lane in range(TILE):
+            batch.ceiling[rows[lane] * outputs + output] = tile.ceiling[output * TILE + lane]
+            batch.floor[rows[lane] * outputs + output] = tile.floor[output * TILE + lane]
+
+
+cdef Py_ssize_t search_row(
+    const Layout* layout, Probe probe, Batch batch, Py_ssize_t row, Py_ssize_t* guess
+) noexcept nogil:
+    """Search for one query, and return how many leaves that opened."""
+    cdef Py_ssize_t output, opened = 0
+    aim(&probe, layout, batch.queries + row * layout.metric.features)
+    probe.ceiling = batch.ceiling + row * layout.outputs
+    probe.floor = batch.floor + row * layout.outputs
+    for output in range(layout.outputs):
+        probe.ceiling[output], probe.floor[output] = DBL_MAX, -DBL_MAX
+    search_alone(layout, probe, guess, &opened)
+    return opened
+
+
+cdef int search_rows(
+    const Layout* layout, Probe probe, Batch batch, const int32_t* rows, Py_ssize_t count
+) except -1 nogil:
+    cdef Py_ssize_t columns = layout.metric.features + 2 * layout.outputs
+    cdef void* memory = malloc(columns * (TILE + 1) * sizeof(double) + CACHE_LINE)
+    cdef double* scratch = <double*>((<size_t>memory // CACHE_LINE + 1) * CACHE_LINE)
+    cdef Py_ssize_t guess = last_leaf(layout), start = 0, rank, opened
+    cdef bint together = False
+    if memory == NULL:
+        raise MemoryError()
+    while start < count:
+        if start % RECONSIDER == 0 and count - start > TILE // 4:
+            # A tile spans about samples / queries leaves. Sharing a walk pays unless that is
+            # many times what one query opens.
+            opened = search_row(layout, probe, batch, rows[start], &guess)
+            together = layout.count < 8 * opened * batch.count
+        if together and count - start > TILE // 4:
+            search_tile(layout, probe, batch, rows + start, scratch, &guess)
+        else:
+            for rank in range(start, min(start + TILE, count)):
+                search_row(layout, probe, batch, rows[rank], &guess)
+        start += TILE
+    free(memory)
+    return 0
+
+
+@cython.final
+cdef class Search:
+    """The envelopes at some queries. `run` takes a share of the work, and threads may share it."""
+
+    cdef Tree tree
+    cdef const double[::1] lipschitz
+    cdef const double[:, ::1] queries
+    cdef object envelopes
+    cdef Probe probe
+    cdef Batch batch
+    cdef int32_t* rows  # the queries in k-d order, and the last one again to fill its tile
+
+    def __cinit__(
+        self,
+        Tree tree not None,
+        const double[::1] lipschitz not None,
+        const double[:, ::1] queries not None,
+        double shift,
+    ):
+        cdef const Layout* layout = &tree.layout
+        cdef Py_ssize_t count = queries.shape[0], features = layout.metric.features, rank
+        if queries.shape[1] != features or lipschitz.shape[0] != layout.outputs:
+            raise ValueError("The shapes of the queries and the constants do not fit this tree.")
+        if not (layout.count and 0 < count <= MAX_ROWS):
+            raise ValueError(f"A search needs samples, and from 1 to {MAX_ROWS:,} queries.")
+        require_finite(queries, layout.metric.scale, "X")
+
+        self.tree, self.lipschitz, self.queries = tree, lipschitz, queries
+        self.envelopes = empty((2, count, layout.outputs))
+        cdef double[:, :, ::1] out = self.envelopes
+        self.batch = Batch(&queries[0, 0], count, &out[0, 0, 0], &out[1, 0, 0])
+        self.probe = Probe(layout.metric, NULL, <double*>&lipschitz[0], NULL, NULL)
+        self.probe.metric.shift = shift
+        self.rows = <int32_t*>malloc((count + TILE) * sizeof(int32_t))
+        if self.rows == NULL:
+            raise MemoryError()
+        with nogil:
+            order_points(Points(self.batch.queries, features, 0), count, &layout.metric, self.rows)
+        for rank in range(count, count + TILE):
+            self.rows[rank] = self.rows[count - 1]
+
+    def __dealloc__(self):
+        free(self.rows)
+
+    def run(self, size_t start, size_t count):
+        """Search for up to `count` queries from `start` on, in an order of the search's own."""
+        if start < <size_t>self.batch.count:
+            count = min(count, self.batch.count - start)
+            with nogil:
+                search_rows(&self.tree.layout, self.probe, self.batch, self.rows + start, count)
+
+    def result(self):
+        """The ceiling and the floor, with shape (2, queries, outputs), once all have run."""
+        cdef Py_ssize_t entry
+        for entry in range(2 * self.batch.count * self.tree.layout.outputs):
+            if fabs(self.batch.ceiling[entry]) == DBL_MAX:
+                raise ValueError("lipschitz times the distance to the samples overflows.")
+        return self.envelopes

@@ -1,0 +1,17 @@
+from numpy.typing import ArrayLike
+
+from liplearn.arrays import Floats
+
+class Learners:
+    @property
+    def lipschitz(self) -> Floats: ...
+    def __init__(
+        self,
+        lipschitz: ArrayLike,
+        features: int,
+        p: float,
+        alpha: float,
+        allowance: ArrayLike | None = None,
+    ) -> None: ...
+    def sizes(self) -> list[int]: ...
+    def step(self, X: Floats, y: Floats, out: Floats) -> None: ...
