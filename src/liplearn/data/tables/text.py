@@ -1,0 +1,125 @@
+"""Delimited and aligned text. The first rows settle the layout, and pandas reads the rest."""
+
+import csv
+import re
+import warnings
+from collections.abc import Sequence
+from itertools import islice, zip_longest
+from pathlib import Path
+
+import pandas as pd
+
+from liplearn.data.tables.cells import (
+    HEAD_ROWS,
+    Cells,
+    Rows,
+    check_shape,
+    data_sample,
+    find_decimal_mark,
+    looks_numeric,
+)
+from liplearn.data.tables.header import Header, find_header
+from liplearn.data.tables.options import FileOptions
+
+WHITESPACE = r"\s+"
+
+
+def read_text(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
+    try:
+        with path.open(encoding=options.encoding) as file:
+            lines = list(islice(file, HEAD_ROWS))
+            line_count = len(lines) + sum(1 for _ in file)
+    except UnicodeError:
+        raise ValueError(
+            f"it is not {options.encoding.removesuffix('-sig')} text. Save it as CSV UTF-8 or as "
+            "xlsx, or set the option encoding, such as to cp1252 or utf-16"
+        ) from None
+    except LookupError:
+        raise ValueError(f"the encoding {options.encoding!r} is unknown") from None
+
+    separator = _find_separator(lines, options)
+    head = _split(lines, separator)
+    header = find_header(head, asked, options)
+    data = head[header.rows_before_data :]
+    width = max(map(len, [header.names or [], *data]))
+    check_shape(line_count, width)
+    if separator == "," and options.decimal is None:
+        _refuse_lone_decimal_commas(header, data)
+    decimal = options.decimal or find_decimal_mark(data)
+
+    with path.open(encoding=options.encoding) as file, warnings.catch_warnings():
+        # A column with a stray word comes back mixed, and the word is reported if it is needed.
+        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+        body = pd.read_csv(
+            file,
+            sep=separator,
+            decimal=decimal,
+            header=None,
+            names=range(width + 1),  # the spare column takes a trailing separator
+            skiprows=header.rows_before_data,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            keep_default_na=False,
+            na_values=[""],
+        )
+    body.index += header.rows_before_data + 1
+    _refuse_shifted_rows(body, header, data, separator)
+    return Cells(body, header.names, decimal, header.notes)
+
+
+def _find_separator(lines: Sequence[str], options: FileOptions) -> str:
+    """The first separator that leaves only numbers, or else the first that leaves some."""
+    delimiters = "\t;" if options.decimal == "," else "\t;,"
+    samples = {mark: data_sample(_split(lines, mark)) for mark in (*delimiters, WHITESPACE)}
+    splitting = [
+        mark
+        for mark, rows in samples.items()
+        if 2 * sum(len(row) > 1 and any(map(looks_numeric, row)) for row in rows) > len(rows)
+    ]
+    for mark in splitting:
+        columns = zip_longest(*samples[mark], fillvalue="")
+        if all(all(map(looks_numeric, column)) for column in columns if any(column)):
+            return mark
+    present = [mark for mark in delimiters if all(len(row) > 1 for row in samples[mark])]
+    return [*splitting, *present, "\t"][0]
+
+
+def _split(lines: Sequence[str], separator: str) -> Rows:
+    if separator != WHITESPACE:
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        return [[cell.strip() for cell in row] for row in rows]
+    spaced = [line.expandtabs().strip().removeprefix("# ") for line in lines]
+    words = _split(spaced, " ")
+    width = min(map(len, data_sample(words)), default=0)
+    # Names may hold single spaces where wider gaps part the columns.
+    phrases = [re.split(" {2,}", line) for line in spaced]
+    return [
+        wide if len(narrow) > len(wide) == width and not any(map(looks_numeric, wide)) else narrow
+        for narrow, wide in zip(words, phrases, strict=False)
+    ]
+
+
+def _refuse_lone_decimal_commas(header: Header, data: Rows) -> None:
+    has_text_above = header.notes or (header.names and len(header.names) == 1)
+    is_pairs = all(re.fullmatch(r"([-+]?\d+(,\d+)?)?", ",".join(row)) for row in data)
+    if has_text_above and is_pairs and len(header.names or "") < 2:
+        raise ValueError(
+            "it may be one column with decimal commas, or two of whole numbers. "
+            "Set the option decimal to ',' or to '.'"
+        )
+
+
+def _refuse_shifted_rows(body: pd.DataFrame, header: Header, data: Rows, separator: str) -> None:
+    """A cell too many, or one too few between spaces, puts values under the wrong names."""
+    last_named = max((at for at, name in enumerate(header.names or [], 1) if name), default=0)
+    width = last_named or min(map(len, data_sample(data)), default=0)
+    filled = body.notna()
+    shifted = filled.iloc[:, width:].any(axis=1)
+    if separator == WHITESPACE:
+        shifted |= filled.any(axis=1) & (filled.sum(axis=1) < width)
+    if shifted.any():
+        row = shifted.idxmax()
+        raise ValueError(
+            f"row {row} has {filled.loc[row].to_numpy().nonzero()[0][-1] + 1} cells, "
+            f"but the {'header' if last_named else 'table'} has {width}"
+        )
