@@ -6,11 +6,17 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from liplearn.estimators.interpolator import LipschitzInterpolator as LipschitzInterpolator
     from liplearn.estimators.lacki import LACKI as LACKI
+    from liplearn.estimators.lagged import LaggedModel as LaggedModel
+    from liplearn.estimators.selection import select_by_simulation as select_by_simulation
+    from liplearn.estimators.tuned import TunedInterpolator as TunedInterpolator
 
 # Loaded on first use: every job of the workflow pays for its imports.
 _MODULES = {
     "LACKI": "estimators.lacki",
+    "LaggedModel": "estimators.lagged",
     "LipschitzInterpolator": "estimators.interpolator",
+    "TunedInterpolator": "estimators.tuned",
+    "select_by_simulation": "estimators.selection",
 }
 
 

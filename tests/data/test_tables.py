@@ -233,6 +233,6 @@ def test_a_netcdf_grid_gives_a_row_a_point_and_has_no_order_without_experiments(
     grid.to_netcdf(tmp_path / "grid.nc")
     table = read_table(tmp_path / "grid.nc", "z")
     np.testing.assert_array_equal(table.X.sum(axis=1), table.y)
-    assert table.runs.tolist() == [-1] * 6
+    assert table.runs is None
     by_rig = read_table(tmp_path / "grid.nc", "z", experiment="rig")
     assert by_rig.y.tolist() == [10, 11, 12.5, 20, 21, 22.5]

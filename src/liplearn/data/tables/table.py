@@ -24,8 +24,8 @@ class Table:
     X: Floats
     y: Floats
     row_numbers: Integers
-    runs: Integers
-    """Equal along each unbroken stretch of one experiment. All -1 if the rows have no order."""
+    runs: Integers | None
+    """Equal along each unbroken stretch of one experiment. None if the rows have no order."""
     rows_read: int
     notes: tuple[str, ...]
 
@@ -108,8 +108,6 @@ def _select(
     _refuse_totals(values[~is_missing], row_numbers[~is_missing])
 
     runs = _number_runs(labels, is_missing)
-    if cells.is_grid and not labels:
-        runs[:] = -1
     kept = np.flatnonzero(~is_missing)
     kept = kept[np.argsort(runs[kept], kind="stable")]
     return Table(
@@ -118,7 +116,7 @@ def _select(
         X=values[kept, : len(features)],
         y=values[kept, len(features) :].ravel(),
         row_numbers=row_numbers[kept],
-        runs=runs[kept],
+        runs=None if cells.is_grid and not labels else runs[kept],
         rows_read=len(row_numbers),
         notes=tuple(notes),
     )

@@ -1,0 +1,85 @@
+"""The choice among dynamic models, by their free-running error on the end of a series."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import clone
+
+from liplearn.arrays import Booleans, Floats, Integers
+from liplearn.estimators.lagged import LaggedModel, check_series, steps_into_experiment
+
+VALIDATION_FRACTION = 0.25
+# Long validation runs restart, so that the pieces can step together.
+LONGEST_RUN = 1_000
+
+
+@dataclass(frozen=True)
+class Series:
+    """Rows in order of time. A new experiment starts wherever its label changes."""
+
+    X: Floats
+    y: Floats
+    experiments: Integers
+
+    def split(self, fraction: float) -> tuple[Self, Self]:
+        """The earlier rows, and that fraction of the rows from the end."""
+        cut = len(self.y) - round(fraction * len(self.y))
+        earlier, later = (
+            type(self)(self.X[rows], self.y[rows], self.experiments[rows])
+            for rows in (slice(cut), slice(cut, None))
+        )
+        return earlier, later
+
+    def is_past(self, steps: int) -> Booleans:
+        """The rows with at least that many before them in their experiment."""
+        is_past = steps_into_experiment(self.experiments, len(self.y)) >= steps
+        if not is_past.any():
+            raise ValueError(f"The held-out rows are too few for {steps} lags.")
+        return is_past
+
+
+def simulation_errors(
+    candidates: Sequence[LaggedModel],
+    X: ArrayLike | None,
+    y: ArrayLike,
+    experiments: ArrayLike | None = None,
+) -> Floats:
+    """Each model's free-running RMSE on the last quarter of the rows, once fitted to the others.
+
+    All start from the same measured outputs. The error of a model that diverges is infinite.
+    """
+    inputs, outputs = check_series(X, y)
+    age = steps_into_experiment(experiments, len(outputs))
+    earlier, later = Series(inputs, outputs, np.cumsum(age == 0)).split(VALIDATION_FRACTION)
+    known = max(model.lags for model in candidates)
+    restarts = steps_into_experiment(later.experiments, len(later.y)) % (LONGEST_RUN + known) == 0
+    later = Series(later.X, later.y, np.cumsum(restarts))
+    scored = later.is_past(known)
+
+    def error(candidate: LaggedModel) -> float:
+        model = clone(candidate).fit(earlier.X, earlier.y, earlier.experiments)
+        simulated = model.replay(later.X, later.y, later.experiments, known)
+        return rmse(simulated[scored], later.y[scored])
+
+    return np.array([error(candidate) for candidate in candidates])
+
+
+def select_by_simulation(
+    candidates: Sequence[LaggedModel],
+    X: ArrayLike | None,
+    y: ArrayLike,
+    experiments: ArrayLike | None = None,
+) -> LaggedModel:
+    """A copy of the candidate with the least held-out simulation error, fitted to all rows."""
+    errors = simulation_errors(candidates, X, y, experiments)
+    best: LaggedModel = clone(candidates[int(errors.argmin())])
+    return best.fit(X, y, experiments)
+
+
+def rmse(predicted: Floats, measured: Floats) -> float:
+    """Infinite for a run that diverged."""
+    error = float(np.hypot.reduce(np.abs(predicted - measured)) / np.sqrt(len(measured)))
+    return np.inf if np.isnan(error) else error
