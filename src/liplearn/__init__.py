@@ -7,8 +7,11 @@ if TYPE_CHECKING:
     from liplearn.estimators.interpolator import LipschitzInterpolator as LipschitzInterpolator
     from liplearn.estimators.lacki import LACKI as LACKI
     from liplearn.estimators.lagged import LaggedModel as LaggedModel
+    from liplearn.estimators.regressor import LipschitzRegressor as LipschitzRegressor
     from liplearn.estimators.selection import select_by_simulation as select_by_simulation
+    from liplearn.estimators.strategy import OnlineStrategy as OnlineStrategy
     from liplearn.estimators.tuned import TunedInterpolator as TunedInterpolator
+    from liplearn.neural.network import LipschitzNetwork as LipschitzNetwork
 
 # Loaded on first use: every job of the workflow pays for its imports.
 _MODULES = {
@@ -17,6 +20,9 @@ _MODULES = {
     "LipschitzInterpolator": "estimators.interpolator",
     "TunedInterpolator": "estimators.tuned",
     "select_by_simulation": "estimators.selection",
+    "LipschitzNetwork": "neural.network",
+    "LipschitzRegressor": "estimators.regressor",
+    "OnlineStrategy": "estimators.strategy",
 }
 
 

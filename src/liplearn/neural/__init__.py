@@ -1,0 +1,15 @@
+"""Lipschitz networks, in JAX and Optax."""
+
+import os
+import sys
+from importlib.util import find_spec
+
+if not (find_spec("jax") and find_spec("optax")):
+    raise ModuleNotFoundError(
+        "Lipschitz networks need JAX and Optax. Install them with: pip install 'liplearn[neural]'"
+    )
+
+# XLA spreads even tiny products over every core, which is slower and costs thrice the CPU time.
+# A program that imported JAX first has other uses for it, and keeps its threads.
+if "jax" not in sys.modules:
+    os.environ.setdefault("PJRT_NPROC", "1")

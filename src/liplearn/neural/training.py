@@ -1,0 +1,69 @@
+"""Adam on minibatches, in one compiled loop that serves any sample size, bound and step count."""
+
+from functools import partial
+from typing import Any
+
+import jax
+import numpy as np
+import optax
+
+from liplearn.arrays import Floats
+from liplearn.estimators.losses import Loss
+from liplearn.neural.layers import Array, Kind, Parameters, forward, layers
+
+# Batches are gathered outside the compiled loop, this many steps at a time, so that its shapes
+# do not depend on the data.
+CHUNK = 250
+WARM_UP = 0.3  # of the steps; a shorter one lets whole layers of a deep network die
+
+_ADAM = optax.scale_by_adam(b2=0.99)
+
+
+def train(
+    kind: Kind,
+    parameters: Parameters,
+    bound: float,
+    inputs: Floats,
+    targets: Floats,
+    *,
+    loss: Loss,
+    steps: int,
+    batch_size: int,
+    learning_rate: float,
+    rng: np.random.Generator,
+) -> Parameters:
+    """The parameters after a linear warm-up and decay of the rate, in double precision."""
+    parameters, samples = jax.tree.map(np.float32, (parameters, (inputs, targets)))
+    state = parameters, _ADAM.init(parameters)
+    for start in range(0, steps, CHUNK):
+        progress = (start + np.arange(CHUNK) + 0.5) / steps
+        rates = np.interp(progress, [0, WARM_UP, 1], [0, learning_rate, 0]).astype(np.float32)
+        rows = _shuffled_rows(len(inputs), CHUNK * batch_size, rng).reshape(CHUNK, batch_size)
+        batches = [array.take(rows, axis=0) for array in samples]
+        state = _descend(kind, loss, state, bound, batches, rates, min(CHUNK, steps - start))
+    trained: Parameters = jax.tree.map(partial(np.array, dtype=np.float64), state[0])
+    return trained
+
+
+def _shuffled_rows(size: int, count: int, rng: np.random.Generator) -> Array:
+    """Whole passes over the data, whose gradient noise cancels where independent draws' adds up."""
+    if size >= count:
+        return rng.choice(size, count, replace=False)
+    passes = np.tile(np.arange(size), (-(-count // size), 1))
+    return rng.permuted(passes, axis=1).ravel()[:count]
+
+
+@partial(jax.jit, static_argnames=("kind", "loss"))
+def _descend(
+    kind: Kind, loss: Loss, state: Any, bound: float, batches: list[Array], rates: Array, steps: int
+) -> Any:
+    def objective(parameters: Parameters, inputs: Array, targets: Array) -> Array:
+        return loss(targets - forward(layers(kind, parameters, bound), inputs)).mean()
+
+    def step(index: Array, state: Any) -> Any:
+        parameters, moments = state
+        gradient = jax.grad(objective)(parameters, *(batch[index] for batch in batches))
+        direction, moments = _ADAM.update(gradient, moments)
+        return jax.tree.map(lambda p, d: p - rates[index] * d, parameters, direction), moments
+
+    return jax.lax.fori_loop(0, steps, step, state)

@@ -1,0 +1,145 @@
+import math
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scipy.optimize import minimize
+from scipy.spatial.distance import pdist
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from liplearn import LipschitzNetwork, LipschitzRegressor
+from liplearn.neural.layers import Parameters, forward, initial_parameters, layers
+
+KINDS = [{"lipschitz": 3.0}, {"lipschitz": 3.0, "layers": "spectral"}, {"lipschitz": math.inf}]
+
+
+@pytest.fixture(scope="module")
+def jumps():
+    """Data far steeper than any bound below, in units of their own."""
+    X = np.random.default_rng(0).uniform(10, 14, (400, 2))
+    return X, 5 * np.sign(np.column_stack([X[:, 0] - 12, X[:, 0] - X[:, 1]]))
+
+
+@pytest.fixture(scope="module")
+def wave():
+    rng = np.random.default_rng(0)
+    X = rng.random((3000, 1))
+    return X, np.sin(6 * X[:, 0]) + rng.exponential(0.2, len(X))
+
+
+def search_for_steep_pair(function, points):
+    """The steepest slope among all pairs of points, then after climbing from that pair."""
+    slopes = pdist(function(points)) / pdist(points)
+    start = points[np.array(np.triu_indices(len(points), 1))[:, slopes.argmax()]]
+
+    def descent(flat):
+        pair = flat.reshape(2, -1)
+        return -pdist(function(pair))[0] / max(pdist(pair)[0], 1e-5)
+
+    return -minimize(descent, start.ravel(), method="Nelder-Mead", options={"maxfev": 300}).fun
+
+
+@parametrize_with_checks([LipschitzNetwork(100.0, width=8, depth=1, steps=250, learning_rate=0.05)])
+def test_scikit_learns_checks_pass(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_pair_of_points_breaks_the_certificate(jumps, kind):
+    model = LipschitzNetwork(**kind, steps=500, random_state=0).fit(*jumps)
+    found = search_for_steep_pair(model.predict, jumps[0])
+    assert max(found, model.measured_slope_) <= model.certified_bound_ * (1 + 1e-8)
+    assert model.certified_bound_ <= kind["lipschitz"]
+    assert model.measured_slope_ == pytest.approx(found, rel=0.2)
+    # The search has teeth: it reaches a tight certificate, and passes 3 without one.
+    assert found > {"spectral": 1.5}.get(kind.get("layers"), 2.97)
+
+
+@pytest.mark.parametrize("kind", ["sandwich", "spectral"])
+@pytest.mark.parametrize("seed", range(6))
+def test_the_bound_holds_for_arbitrary_parameters(kind, seed):
+    rng = np.random.default_rng(seed)
+    sizes = rng.integers(1, 5, 3 + seed % 3).tolist()
+    points = rng.normal(size=(200, sizes[0]))
+    *arrays, _ = initial_parameters(kind, sizes, 2.0, points, rng)
+    drawn = [[rng.normal(0.3, 1, array.shape) for array in group] for group in arrays]
+    network = layers(kind, Parameters(*drawn, np.array(9.0)), 2.0)
+    assert search_for_steep_pair(lambda x: forward(network, x), points) <= 2 * (1 + 1e-8)
+
+
+@pytest.mark.parametrize(
+    ("loss", "offset"),
+    [("absolute", 0.2 * np.log(2)), ("pinball", 0.2 * np.log(10)), ("squared", 0.2)],
+)
+def test_each_loss_finds_its_statistic_of_skewed_noise(wave, loss, offset):
+    model = LipschitzNetwork(8.0, loss=loss, quantile=0.9, random_state=0).fit(*wave)
+    X = wave[0]
+    assert np.mean(model.predict(X) - np.sin(6 * X[:, 0])) == pytest.approx(offset, abs=0.02)
+
+
+def test_training_comes_close_to_the_exact_minimiser_under_a_binding_bound(wave):
+    X, y = wave
+    network, exact = (
+        np.abs(model.fit(X, y).predict(X) - y).mean()
+        for model in [LipschitzNetwork(2.0, random_state=0), LipschitzRegressor(2.0)]
+    )
+    assert exact < network < 1.01 * exact
+
+
+def test_a_vast_bound_still_trains(wave):
+    model = LipschitzNetwork(1e9, random_state=0).fit(*wave)
+    assert model.score(*wave) > 0.9
+    assert model.certified_bound_ < 1e3
+
+
+def test_predictions_stay_in_the_output_set(wave):
+    X, y = wave
+    far = np.linspace(-50, 50, 2001)[:, None]
+    given = LipschitzNetwork(8.0, steps=300, output_range=(0, 0.5), random_state=0).fit(X, y)
+    assert (given.predict(far).min(), given.predict(far).max()) == (0, 0.5)
+    default = LipschitzNetwork(8.0, steps=300, random_state=0).fit(X, y).predict(far)
+    assert y.min() <= default.min() < default.max() <= y.max()
+
+
+def test_the_seed_decides_the_fit_and_pickling_keeps_it(wave):
+    first, again, other = (
+        LipschitzNetwork(8.0, steps=260, random_state=seed).fit(*wave) for seed in (1, 1, 2)
+    )
+    X = wave[0]
+    np.testing.assert_array_equal(first.predict(X), pickle.loads(pickle.dumps(again)).predict(X))
+    assert not np.array_equal(first.predict(X), other.predict(X))
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"lipschitz": 0},
+        {"lipschitz": math.nan},
+        {"lipschitz": None},
+        {"layers": "dense"},
+        {"loss": "huber"},
+        {"depth": 0},
+        {"steps": 1.5},
+        {"learning_rate": -1},
+        {"learning_rate": 1e30, "steps": 5},
+        {"output_range": (1, 0)},
+    ],
+)
+def test_bad_parameters_are_named(wave, bad):
+    with pytest.raises(ValueError, match=next(iter(bad))):
+        LipschitzNetwork(**{"lipschitz": 1.0} | bad).fit(*wave)
+
+
+def test_without_jax_the_rest_works_and_a_network_says_how_to_install_it():
+    code = """
+import sys
+sys.modules["jax"] = None
+from liplearn import LipschitzRegressor, OnlineStrategy
+print(LipschitzRegressor(1.0).fit([[0]], [3]).predict([[1]]).round())
+from liplearn import LipschitzNetwork
+"""
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.stdout == "[3.]\n"
+    assert "pip install 'liplearn[neural]'" in result.stderr.splitlines()[-1]
