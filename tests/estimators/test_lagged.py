@@ -92,12 +92,15 @@ def test_a_run_that_diverges_is_nan_and_leaves_the_others_alone():
     np.testing.assert_allclose(replayed[20:], 10.0 ** np.arange(20), rtol=1e-6)
 
 
-def test_selection_scores_the_last_quarter_and_refits_the_best_model():
+def test_selection_scores_each_late_quarter_from_its_past_and_refits_the_best_model():
     u = excitation(800)
     y = saturating_plant(u)
     candidates = [LaggedModel(None, lags=3), LaggedModel(TunedInterpolator(), lags=1)]
-    simulated = LaggedModel(None, lags=3).fit(u[:600], y[:600]).simulate(u[600:], y[600:603])
-    expected = np.sqrt(np.mean((simulated - y[600:])[3:] ** 2))
+    errors = [
+        candidates[0].fit(u[:t], y[:t]).simulate(u[t : t + 200], y[t : t + 3]) - y[t : t + 200]
+        for t in (400, 600)
+    ]
+    expected = np.sqrt(np.mean(np.square(errors)[:, 3:]))
     assert simulation_errors(candidates, u, y)[0] == pytest.approx(expected)
 
     best = select_by_simulation(candidates, u, y)

@@ -16,7 +16,8 @@ from liplearn.kernels.index import TreeIndex
 
 # From a feature that is ignored to one that must match exactly.
 LOG_SLOPE_RANGE = (-9.0, 6.0)
-STARTING_SLOPES = (0.15, 0.5, 1.5, 5.0)
+MODERATE_SLOPES = (0.15, 0.5, 1.5, 5.0)
+STEEP_SLOPE = 30.0
 MAX_EVALUATIONS = 40
 # Too small to change which sample touches an envelope, and large enough to survive rounding.
 TAG_RANGE = 1e-7
@@ -44,17 +45,29 @@ class ScaleSearch:
     alpha: float
 
     def best_slopes(self, folds: Sequence[Fold]) -> Floats:
-        starts = [np.full(self.X.shape[1], slope) for slope in STARTING_SLOPES]
-        search = minimize(
-            self.log_error,
-            np.log(min(starts, key=lambda start: np.mean(self.errors(start, folds) ** 2))),
-            args=(folds,),
-            jac=True,
-            method="L-BFGS-B",
-            bounds=[LOG_SLOPE_RANGE] * self.X.shape[1],
-            options={"maxfun": MAX_EVALUATIONS, "maxls": 5, "ftol": 3e-4},
-        )
-        return np.asarray(np.exp(search.x))
+        """Far too gentle a slope predicts a constant, and far too steep a one the nearest sample.
+
+        Both are plateaus, so a steep start is searched only beside a moderate one.
+        """
+        ones = np.ones(self.X.shape[1])
+        error = {
+            slope: np.mean(self.errors(slope * ones, folds) ** 2)
+            for slope in (*MODERATE_SLOPES, STEEP_SLOPE)
+        }
+        starts = {min(slopes, key=error.__getitem__) for slopes in (MODERATE_SLOPES, error)}
+        searches = [
+            minimize(
+                self.log_error,
+                np.log(start * ones),
+                args=(folds,),
+                jac=True,
+                method="L-BFGS-B",
+                bounds=[LOG_SLOPE_RANGE] * len(ones),
+                options={"maxfun": MAX_EVALUATIONS, "maxls": 5, "ftol": 1e-4},
+            )
+            for start in sorted(starts)
+        ]
+        return np.asarray(np.exp(min(searches, key=lambda search: search.fun).x))
 
     def constant_and_scale(self, slopes: Floats) -> tuple[float, Floats]:
         return float(slopes.max()), (slopes / slopes.max()) ** (1 / self.alpha)

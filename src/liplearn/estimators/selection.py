@@ -11,7 +11,7 @@ from sklearn.base import clone
 from liplearn.arrays import Booleans, Floats, Integers
 from liplearn.estimators.lagged import LaggedModel, check_series, steps_into_experiment
 
-VALIDATION_FRACTION = 0.25
+ENOUGH_TO_CHOOSE = 5_000
 # Long validation runs restart, so that the pieces can step together.
 LONGEST_RUN = 1_000
 
@@ -49,22 +49,31 @@ def simulation_errors(
 ) -> Floats:
     """Each model's free-running RMSE on the last quarter of the rows, once fitted to the others.
 
-    All start from the same measured outputs. The error of a model that diverges is infinite.
+    A short quarter shows too few regimes to choose by, so the quarter before it is then scored
+    in the same way. The error of a model that diverges is infinite.
     """
     inputs, outputs = check_series(X, y)
     age = steps_into_experiment(experiments, len(outputs))
-    earlier, later = Series(inputs, outputs, np.cumsum(age == 0)).split(VALIDATION_FRACTION)
+    earlier, later = Series(inputs, outputs, np.cumsum(age == 0)).split(1 / 4)
+    splits = [(earlier, later)]
+    if len(later.y) < ENOUGH_TO_CHOOSE:
+        splits.append(earlier.split(1 / 3))
     known = max(model.lags for model in candidates)
-    restarts = steps_into_experiment(later.experiments, len(later.y)) % (LONGEST_RUN + known) == 0
-    later = Series(later.X, later.y, np.cumsum(restarts))
-    scored = later.is_past(known)
 
     def error(candidate: LaggedModel) -> float:
-        model = clone(candidate).fit(earlier.X, earlier.y, earlier.experiments)
-        simulated = model.replay(later.X, later.y, later.experiments, known)
-        return rmse(simulated[scored], later.y[scored])
+        runs = [_validation_run(candidate, *split, known) for split in splits]
+        return rmse(*np.hstack(runs))
 
     return np.array([error(candidate) for candidate in candidates])
+
+
+def _validation_run(candidate: LaggedModel, earlier: Series, later: Series, known: int) -> Floats:
+    """The simulated and the measured outputs, after `known` measured ones that start each run."""
+    age = steps_into_experiment(later.experiments, len(later.y))
+    later = Series(later.X, later.y, np.cumsum(age % (LONGEST_RUN + known) == 0))
+    scored = later.is_past(known)
+    model = clone(candidate).fit(earlier.X, earlier.y, earlier.experiments)
+    return np.array([model.replay(later.X, later.y, later.experiments, known), later.y])[:, scored]
 
 
 def select_by_simulation(

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +38,7 @@ def read_table(
     *,
     experiment: str | None = None,
     options: FileOptions | None = None,
+    target_may_be_empty: bool = False,
 ) -> Table:
     """Read the named or numbered columns. Without `inputs`, take every other column of numbers.
 
@@ -44,12 +46,19 @@ def read_table(
     """
     options = options or FileOptions()
     asked = [name for name in (target, *(inputs or ()), experiment) if name is not None]
+    with naming_the_file(path):
+        cells = _read_cells(path, asked, options)
+        return _select(cells, target, inputs, experiment, options, target_may_be_empty)
+
+
+@contextmanager
+def naming_the_file(path: Path) -> Iterator[None]:
     try:
-        return _select(_read_cells(path, asked, options), target, inputs, experiment, options)
+        yield
     except OSError as error:
         raise ValueError(f"{path}: {error.strerror or error}.") from None
     except (ValueError, csv.Error) as error:
-        raise ValueError(f"{path}: {str(error).strip()}.") from None
+        raise ValueError(f"{path}: {str(error).strip().removesuffix('.')}.") from None
 
 
 def _read_cells(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
@@ -77,6 +86,7 @@ def _select(
     inputs: Sequence[str] | None,
     experiment: str | None,
     options: FileOptions,
+    target_may_be_empty: bool,
 ) -> Table:
     columns, unnamed, blank_rows = _filled_columns(cells)
     notes = list(cells.notes)
@@ -90,7 +100,7 @@ def _select(
         if left_out := [column.name for column in others if column not in features]:
             notes.append(f"Left out as text, dates, mostly empty or unnamed: {left_out}.")
     else:
-        features = [_find(name, columns) for name in inputs]
+        features = [_find(name, columns) for name in _split_lists(inputs, columns)]
     names = [column.name for column in features + outputs + labels]
     if repeated := {name for name in names if names.count(name) > 1}:
         raise ValueError(f"the column {min(repeated)!r} would be used twice, or two share its name")
@@ -99,8 +109,12 @@ def _select(
     values = np.empty((len(row_numbers), len(features + outputs)))
     is_missing = np.zeros(len(row_numbers), bool)
     for at, column in enumerate(features + outputs):
-        values[:, at], marked = column.numbers(options.missing)
-        is_missing |= marked
+        if target_may_be_empty and column in outputs:
+            values[:, at], marked = column.numbers([*options.missing, ""])
+            values[marked, at] = np.nan
+        else:
+            values[:, at], marked = column.numbers(options.missing)
+            is_missing |= marked
     if is_missing.all():
         raise ValueError("every row has a missing value")
     if is_missing.any():
@@ -138,6 +152,12 @@ def _filled_columns(cells: Cells) -> tuple[list[Column], list[Column], list[int]
     unnamed = [c for at, c in zip(kept, columns, strict=True) if cells.names and not names[at]]
     blank = body.index[is_blank]
     return columns, unnamed, list(blank[(blank > filled.index[0]) & (blank < filled.index[-1])])
+
+
+def _split_lists(names: Sequence[str], columns: Sequence[Column]) -> Iterator[str]:
+    """`a,b` asks for two columns, unless one has that name."""
+    for name in names:
+        yield from [name] if any(_matches(name, columns)) else name.split(",")
 
 
 def _find(name: str, columns: Sequence[Column]) -> Column:
