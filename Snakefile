@@ -1,0 +1,41 @@
+"""Tests the theorems of two papers on Lipschitz learning. See README.md."""
+
+import sys
+from pathlib import Path
+
+from liplearn.pipeline.config import ConfigError
+from liplearn.pipeline.plan import Plan
+
+
+configfile: Path(workflow.basedir) / "config" / "config.yaml"
+
+
+try:
+    plan = Plan(config, workflow.configfiles)
+except ConfigError as error:
+    sys.exit(str(error))
+
+
+report: "reports/source/captions/workflow.rst"
+
+
+rule all:
+    input:
+        plan.reports / "report.pdf",
+        plan.results / "claims.csv",
+
+
+include: "workflow/rules/common.smk"
+
+
+if not plan.config.redraw:
+
+    include: "workflow/rules/simulate.smk"
+    include: "workflow/rules/aggregate.smk"
+
+
+include: "workflow/rules/regress.smk"
+include: "workflow/rules/plot.smk"
+include: "workflow/rules/report.smk"
+include: "workflow/rules/benchmarks.smk"
+include: "workflow/rules/targets.smk"

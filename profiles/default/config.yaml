@@ -1,0 +1,4 @@
+# Snakemake applies this to every run of this workflow.
+rerun-incomplete: true
+show-failed-logs: true
+scheduler: greedy

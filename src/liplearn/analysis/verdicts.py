@@ -1,0 +1,102 @@
+"""The rules that turn measurements into verdicts.
+
+A simulation cannot prove a limit. It can agree with one, and it must be able to disagree.
+"""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+import xarray as xr
+
+from liplearn.analysis.margins import Margins
+from liplearn.analysis.regression import Estimate, recorded, slope, upper_half
+
+Verdict: TypeAlias = Literal["supported", "contradicted", "inconclusive"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: Literal["rate", "vanishes", "equals", "at most"]
+    predicted: float
+    measured: float
+    ci_low: float
+    ci_high: float
+    verdict: Verdict
+    note: str = ""
+
+    def contradicted(self, because: str) -> "Finding":
+        return replace(self, verdict="contradicted", note=because)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A row of `results/claims.csv`."""
+
+    claim: str
+    case: str
+    role: str
+    quantity: str
+    finding: Finding
+
+    def row(self) -> dict[str, object]:
+        columns = asdict(self)
+        finding = columns.pop("finding")
+        return {**columns, **finding}
+
+
+@dataclass(frozen=True)
+class Judge:
+    """`errors` has the dimension `replicate`, and one of sizes. A diverged run is infinite."""
+
+    margins: Margins
+
+    def rate(self, errors: xr.DataArray, exponent: float, moment: float = 1) -> Finding:
+        """The error falls at least like (log n / n) ** exponent."""
+        margin = self.margins.rate
+        finding = self._decay("rate", errors, exponent, exponent - margin, moment)
+        sharp = exponent - margin <= finding.ci_low <= finding.ci_high <= exponent + margin
+        return replace(finding, note="sharp") if sharp and not finding.note else finding
+
+    def vanishes(self, errors: xr.DataArray, moment: float = 1) -> Finding:
+        """The error tends to 0."""
+        return self._decay("vanishes", errors, self.margins.decay, self.margins.decay, moment)
+
+    def equals(self, estimate: Estimate, value: float) -> Finding:
+        margin = self.margins.equality * abs(value)
+        low, high = value - margin, value + margin
+        verdict = _verdict(
+            holds=low <= estimate.low and estimate.high <= high,
+            fails=estimate.high < low or estimate.low > high,
+        )
+        return Finding("equals", value, *estimate, verdict, f"margin {margin:.3g}")
+
+    def at_most(self, estimate: Estimate, bound: float) -> Finding:
+        verdict = _verdict(holds=estimate.high <= bound, fails=estimate.low > bound)
+        return Finding("at most", bound, *estimate, verdict)
+
+    def _decay(
+        self,
+        rule: Literal["rate", "vanishes"],
+        errors: xr.DataArray,
+        predicted: float,
+        threshold: float,
+        moment: float,
+    ) -> Finding:
+        errors = recorded(errors)
+        diverged = int((~np.isfinite(errors.values)).any(axis=1).sum())
+        if diverged:
+            note = f"{diverged} of {len(errors)} runs diverged"
+            return Finding(rule, predicted, np.nan, np.nan, np.nan, "contradicted", note)
+        estimate = slope(errors, with_logarithm=rule == "rate", moment=moment)
+        if abs(errors.values[:, -1]).mean() <= self.margins.rounding**moment:
+            return Finding(rule, predicted, *estimate, "supported", "reached rounding level")
+        if (upper_half(errors).values.mean(axis=0) <= 0).any():
+            note = "a mean error is not positive, so it has no logarithm"
+            return Finding(rule, predicted, np.nan, np.nan, np.nan, "inconclusive", note)
+        verdict = _verdict(holds=estimate.low > threshold, fails=estimate.high < threshold)
+        return Finding(rule, predicted, *estimate, verdict)
+
+
+def _verdict(holds: bool, fails: bool) -> Verdict:
+    return "supported" if holds else "contradicted" if fails else "inconclusive"

@@ -1,0 +1,23 @@
+"""A file is written beside its final name and then renamed, so that none is ever partial."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield the name to write to. It keeps the suffix, from which libraries take the format."""
+    partial = path.with_name(f".partial-{path.name}")
+    try:
+        yield partial
+        with partial.open("rb") as written:
+            os.fsync(written.fileno())
+        partial.replace(path)
+    except (OSError, RuntimeError) as error:  # HDF5 reports a full disk as the latter
+        raise OSError(
+            f"{path} could not be written: {error}. Check that its disk has room, and run again."
+        ) from error
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,24 @@
+"""Reads what the `regress` stage wrote."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+NUMBERS = ["predicted", "measured", "ci_low", "ci_high"]
+COLUMNS = ["study", "claim", "case", "role", "quantity", "rule", *NUMBERS, "verdict", "note"]
+
+
+def read_findings(path: Path) -> dict[str, Any]:
+    try:
+        findings: dict[str, Any] = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise OSError(f"{path} is damaged ({error}). Delete it and run again.") from error
+    return findings
+
+
+def read_claims(paths: Iterable[Path]) -> pd.DataFrame:
+    rows = [row for path in paths for row in read_findings(path)["claims"]]
+    return pd.DataFrame(rows, columns=COLUMNS).astype(dict.fromkeys(NUMBERS, float))

@@ -1,0 +1,7 @@
+"""Where the workflow's own files are: in the wheel, or at the top of a checkout."""
+
+from pathlib import Path
+
+_BUNDLE = Path(__file__).parents[1] / "bundle"
+WORKFLOW = _BUNDLE if _BUNDLE.is_dir() else Path(__file__).parents[3]
+REPORT_SOURCE = WORKFLOW / "reports" / "source"

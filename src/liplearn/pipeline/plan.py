@@ -1,0 +1,132 @@
+"""What the rules need to know: the files of a run, and the task that makes each.
+
+A task is JSON that holds everything its stage reads, and a fingerprint of the code that it runs.
+It is a parameter of its job, so a job reruns when, and only when, its task changes.
+"""
+
+import json
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+
+from liplearn.kernels.build import COMPILED_HASH
+from liplearn.kernels.sources import source_hash
+from liplearn.pipeline.batches import plan_batches
+from liplearn.pipeline.config import ConfigError, load_config
+from liplearn.pipeline.fingerprints import fingerprint
+from liplearn.pipeline.locations import REPORT_SOURCE
+from liplearn.studies import STUDIES, figure_names
+from liplearn.studies.cases import Case, Cost
+
+OVERVIEW = "overview"
+
+
+class Plan:
+    def __init__(self, values: Mapping[str, object], files: Iterable[str | Path] = ()) -> None:
+        if source_hash() != COMPILED_HASH:
+            raise ConfigError(
+                "The kernels were edited after they were compiled. Start the command with ./run, "
+                "or rebuild them with: pip install --no-deps --editable ."
+            )
+        self.config = load_config(values, files)
+        self.results = self.config.output / "results"
+        self.reports = self.config.output / "reports"
+        self.logs = self.config.output / "logs"
+        self.studies = self._stored_studies() if self.config.redraw else self.config.studies
+        self.study_of = {name: study for study in STUDIES for name in figure_names(study)}
+        self.batches = cache(self._batches)
+
+    def figures(self, *studies: str) -> list[Path]:
+        names = [name for study in studies for name in figure_names(study)]
+        return [path for name in names for path in self.figure_files(name)]
+
+    def figure_files(self, name: str) -> list[Path]:
+        """One for each format, and then the table."""
+        drawings = [self.reports / "figures" / f"{name}.{f}" for f in self.config.figures.formats]
+        return [*drawings, self.reports / "tables" / f"{name}.csv"]
+
+    def case(self, study: str, name: str) -> Case:
+        return self.config.study(study).all_cases[name]
+
+    def cost(self, study: str, name: str, first: str, stop: str) -> Cost:
+        return self.case(study, name).cost(int(stop) - int(first))
+
+    def simulate(self, study: str, name: str, version: str, first: str, stop: str) -> str:
+        if version != self._version(study, name):
+            raise ConfigError(
+                f"The code or the config of {name} changed during the run. Run again."
+            )
+        case = self.case(study, name)
+        settings = case.model_dump(mode="json", exclude={"replicates"})
+        return json.dumps(
+            {
+                "study": study,
+                "settings": settings,
+                "seed": self.config.seed,
+                "first": int(first),
+                "stop": int(stop),
+            }
+        )
+
+    def aggregate(self, study: str) -> str:
+        cases = {
+            name: {
+                "settings": case.model_dump(mode="json"),
+                "labels": case.labels(),
+                "batches": len(self.batches(study)[name]),
+            }
+            for name, case in self.config.study(study).all_cases.items()
+        }
+        run = self.config.model_dump(include={"seed", "smoke_test"})
+        return _task("aggregate", study=study, cases=cases, **run)
+
+    def regress(self, study: str) -> str:
+        margins = self.config.verdicts.model_dump()
+        return _task("regress", [f"liplearn.studies.{study}.claims"], study=study, margins=margins)
+
+    def collect(self) -> str:
+        return _task("collect")
+
+    def plot(self, figure: str) -> str:
+        study, style = self.study_of.get(figure), self.config.figures
+        module = f"liplearn.studies.{study}.figures" if study else "liplearn.studies.overview"
+        settings = style.model_dump(mode="json")
+        return _task("plot", [module], style.files(), module=module, name=figure, style=settings)
+
+    def report(self) -> str:
+        sources = sorted(path for path in REPORT_SOURCE.rglob("*") if path.is_file())
+        return _task("report", files=sources)
+
+    def benchmark(self, suite: str) -> str:
+        settings = self.config.benchmarks.model_dump(mode="json", exclude={"suites"})
+        return _task("benchmark", [f"liplearn.benchmarks.{suite}"], suite=suite, settings=settings)
+
+    def _batches(self, study: str) -> dict[str, list[Path]]:
+        return {
+            name: plan_batches(
+                case,
+                self.results / "batches" / study / name / self._version(study, name),
+                self.config.job_seconds,
+            )
+            for name, case in self.config.study(study).all_cases.items()
+        }
+
+    def _version(self, study: str, name: str) -> str:
+        """Names the folder of a case's batches, so that no batch is ever taken for another."""
+        case = self.case(study, name)
+        modules = ["liplearn.pipeline.stages.simulate", f"liplearn.studies.{study}.simulation"]
+        settings = [self.config.seed, case.simulated_settings()]
+        return fingerprint(settings, modules + case.modules(), case.files())
+
+    def _stored_studies(self) -> list[str]:
+        studies = [study for study in STUDIES if (self.results / f"{study}.nc").is_file()]
+        if not studies:
+            raise ConfigError(f"There is nothing to redraw: {self.results} holds no STUDY.nc.")
+        return studies
+
+
+def _task(
+    stage: str, modules: Iterable[str] = (), files: Iterable[Path] = (), **arguments: object
+) -> str:
+    code = fingerprint(modules=[f"liplearn.pipeline.stages.{stage}", *modules], files=files)
+    return json.dumps(arguments | {"code": code})

@@ -1,0 +1,1 @@
+"""One module a rule. Each has `run(inputs, outputs, **task)`."""

@@ -1,0 +1,92 @@
+"""Where the samples are taken, in the unit cube."""
+
+import warnings
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from liplearn.arrays import Floats
+from liplearn.problems.choice import Choice
+
+
+class Design(ABC):
+    """An endless stream of inputs."""
+
+    is_independent = True
+    """Whether the points are i.i.d., which tail sampling needs."""
+
+    def __init__(self, d: int, rng: np.random.Generator) -> None:
+        self.d, self.rng = d, rng
+
+    @abstractmethod
+    def draw(self, count: int) -> Floats:
+        """The next points, with shape (count, d)."""
+
+
+class Uniform(Design):
+    def draw(self, count: int) -> Floats:
+        return self.rng.random((count, self.d))
+
+
+class Skewed(Design):
+    """Each coordinate has density 0.2 + 1.6 x, so one end is nine times as crowded."""
+
+    def draw(self, count: int) -> Floats:
+        uniform = self.rng.random((count, self.d))
+        return np.asarray((np.sqrt(1 + 80 * uniform) - 1) / 8)
+
+
+class Holed(Design):
+    """No sample has its first coordinate between 0.3 and 0.5, which breaks Definition 3."""
+
+    def draw(self, count: int) -> Floats:
+        points = self.rng.random((count, self.d))
+        first = 0.8 * points[:, 0]
+        points[:, 0] = np.where(first < 0.3, first, first + 0.2)
+        return points
+
+
+class NestedGrids(Design):
+    """The first 2^(k·d) points are the grid of spacing 2^-k."""
+
+    is_independent = False
+    drawn = 0
+
+    def draw(self, count: int) -> Floats:
+        numbers = np.arange(self.drawn, self.drawn + count)
+        self.drawn += count
+        points = np.zeros((self.d, count))
+        for bit in range(self.drawn.bit_length()):
+            level, axis = divmod(bit, self.d)
+            points[axis] += (numbers >> bit & 1) * 0.5 ** (level + 1)
+        return np.ascontiguousarray(points.T)
+
+
+class Sobol(Design):
+    """A scrambled Sobol sequence."""
+
+    is_independent = False
+
+    @cached_property
+    def engine(self) -> Any:
+        from scipy.stats import qmc  # here, so that reading the config stays quick
+
+        return qmc.Sobol(self.d, rng=self.rng)
+
+    def draw(self, count: int) -> Floats:
+        with warnings.catch_warnings(action="ignore"):  # the count need not be a power of 2
+            points: Floats = self.engine.random(count)
+        return points
+
+
+class DesignChoice(Choice[Design]):
+    CONTRACT = Design
+    BUILT_IN = {
+        "uniform": Uniform,
+        "skewed": Skewed,
+        "holed": Holed,
+        "grids": NestedGrids,
+        "sobol": Sobol,
+    }

@@ -1,0 +1,113 @@
+"""Target functions whose best Lipschitz constant is known."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+import numpy as np
+
+from liplearn.arrays import Floats
+from liplearn.problems.choice import Choice
+from liplearn.problems.spaces import Space
+
+
+class Target(ABC):
+    """A function on a space. The config's options follow `space` as keyword arguments."""
+
+    lipschitz: float
+    """L*, the best constant in the space's metric."""
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+
+    @abstractmethod
+    def __call__(self, X: Floats) -> Floats:
+        """The values at points of shape (n, d), with shape (n,)."""
+
+    def enclose(self, centres: Floats, values: Floats, radius: float) -> tuple[Floats, Floats]:
+        """Bounds on the target within `radius` (before alpha) of points where it has `values`."""
+        reach = self.lipschitz * radius**self.space.alpha
+        return values - reach, values + reach
+
+
+class Cone(Target):
+    """The distance to a point, which has a kink there."""
+
+    lipschitz = 1.0
+
+    def __init__(self, space: Space, centre: float = 0.4) -> None:
+        super().__init__(space)
+        if not 0 <= centre <= 1:
+            raise ValueError("centre must be between 0 and 1")
+        self.tip = np.full((1, space.d), centre)
+
+    def __call__(self, X: Floats) -> Floats:
+        return self.space.norms(self.tip, X).ravel() ** self.space.alpha
+
+    def enclose(self, centres: Floats, values: Floats, radius: float) -> tuple[Floats, Floats]:
+        alpha = self.space.alpha
+        norms = values ** (1 / alpha)
+        return np.maximum(norms - radius, 0) ** alpha, (norms + radius) ** alpha
+
+
+class Ridge(Target):
+    """A function of the first coordinate, whose greatest slope is its constant for every p.
+
+    The option `lipschitz` rescales it to that constant.
+    """
+
+    SLOPE: ClassVar[float]
+
+    def __init__(self, space: Space, lipschitz: float | None = None) -> None:
+        super().__init__(space)
+        if space.alpha != 1 or space.periodic:
+            raise ValueError("its constant is known only for alpha = 1 on the cube")
+        self.lipschitz = self.SLOPE if lipschitz is None else lipschitz
+        if not self.lipschitz > 0:
+            raise ValueError("lipschitz must be above 0")
+
+    def __call__(self, X: Floats) -> Floats:
+        return self.lipschitz / self.SLOPE * self.profile(X[:, 0])
+
+    @abstractmethod
+    def profile(self, x: Floats) -> Floats: ...
+
+
+class Sine(Ridge):
+    """sin 6x: smooth, and at its steepest only at single points."""
+
+    SLOPE = 6.0
+
+    def profile(self, x: Floats) -> Floats:
+        return np.sin(6 * x)
+
+
+class Ripple(Ridge):
+    """|cos 2πx| + x, the target of Calliess's LACKI experiments: steepest beside its kinks."""
+
+    SLOPE = 2 * np.pi + 1
+
+    def profile(self, x: Floats) -> Floats:
+        return np.asarray(abs(np.cos(2 * np.pi * x)) + x)
+
+
+class Rough(Ridge):
+    """A random path of slope ±1, whose straight pieces differ in length up to 4,096-fold."""
+
+    SLOPE = 1.0
+    PIECES = 500
+
+    def __init__(self, space: Space, lipschitz: float | None = None, seed: int = 0) -> None:
+        super().__init__(space, lipschitz)
+        rng = np.random.default_rng(seed)
+        lengths = 2.0 ** rng.uniform(-12, 0, self.PIECES)
+        lengths /= lengths.sum()
+        self.knots = np.r_[0, lengths.cumsum()]
+        self.heights = np.r_[0, (rng.choice([-1, 1], self.PIECES) * lengths).cumsum()]
+
+    def profile(self, x: Floats) -> Floats:
+        return np.interp(x, self.knots, self.heights)
+
+
+class TargetChoice(Choice[Target]):
+    CONTRACT = Target
+    BUILT_IN = {"cone": Cone, "sine": Sine, "ripple": Ripple, "rough": Rough}

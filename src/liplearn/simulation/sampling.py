@@ -1,0 +1,94 @@
+"""Grows the envelopes at a fixed constant to n samples, exactly, without keeping or drawing most.
+
+A new sample lowers the ceiling only if it lies below it. If δ bounds sup(upper bound − f), that
+needs noise within δ of the bottom of its range, and likewise for the floor. So of the next m
+samples, tail sampling draws how many fall in each of those two tails, and then only those. The
+envelopes have exactly the law that a plain simulation gives them.
+"""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from liplearn.arrays import Floats
+from liplearn.problems.noise import Noise
+from liplearn.problems.regression import Problem
+from liplearn.simulation.supremum import Bracket, Error, bracket_errors
+
+GROWTH = 4  # of n, between two measurements of δ
+LOOSE = 0.25  # δ only has to be an upper bound
+SAMPLES_AT_ONCE = 2**18
+
+
+class Tails(NamedTuple):
+    """Only noise at or below `bottom`, or above `top`, can move an envelope."""
+
+    bottom: float
+    top: float
+
+    @classmethod
+    def within(cls, noise: Noise, bracket: Bracket) -> "Tails":
+        upper, lower = np.maximum(bracket.ceiling[[Error.UPPER, Error.LOWER]], 0)
+        return cls(noise.low + upper, noise.high - lower)
+
+
+def can_sample_tails(problem: Problem) -> bool:
+    """Nothing is saved if the noise has an atom at its bound."""
+    return problem.design.is_independent and problem.noise.is_bounded and problem.noise.eta > 0
+
+
+class Sampler:
+    """One replicate. `index` holds the samples that still touch an envelope."""
+
+    def __init__(self, problem: Problem, lipschitz: float, use_tails: bool) -> None:
+        self.problem, self.lipschitz, self.use_tails = problem, lipschitz, use_tails
+        self.index = problem.space.empty_index()
+        self.count = 0
+        self.drawn = 0
+        self._bracket: Bracket | None = None
+
+    def grow_to(self, count: int) -> None:
+        while self.count < count:
+            step = min(count, max(GROWTH * self.count, 100)) - self.count
+            for X, y in self._relevant_samples(step):
+                self.drawn += len(X)
+                self._absorb(X, y)
+            self.count += step
+            self._bracket = None
+
+    def measure(self, tolerances: dict[Error, float]) -> Bracket:
+        """Bracket the errors. The next tails come from the same search."""
+        if self.use_tails:
+            tolerances = {Error.UPPER: LOOSE, Error.LOWER: LOOSE} | tolerances
+        self._bracket = bracket_errors(self.problem, self.index, self.lipschitz, tolerances)
+        return self._bracket
+
+    def tails(self) -> Tails:
+        return Tails.within(self.problem.noise, self._bracket or self.measure({}))
+
+    def _relevant_samples(self, count: int) -> Iterator[tuple[Floats, Floats]]:
+        problem, noise, rng = self.problem, self.problem.noise, self.problem.rng
+        tails = self.tails() if self.use_tails and self.count else None
+        if tails is None or tails.bottom >= tails.top:
+            yield from map(problem.draw, _pieces(count))
+            return
+        bottom, top = noise.cdf(tails.bottom), noise.sf(tails.top)
+        in_bottom, in_top, _ = rng.multinomial(count, [bottom, top, max(1 - bottom - top, 0)])
+        for low, high in zip_longest(_pieces(in_bottom), _pieces(in_top), fillvalue=0):
+            values = [noise.ppf(bottom * rng.random(low)), noise.isf(top * rng.random(high))]
+            yield problem.observe(np.concatenate(values))
+
+    def _absorb(self, X: Floats, y: Floats) -> None:
+        constants = np.array([self.lipschitz])
+        if len(self.index):
+            ceiling, floor = self.index.envelopes(X, constants)
+            matters = ((y < ceiling) | (y > floor))[:, 0]
+            X, y = X[matters], y[matters]
+        self.index.extend(X, y)
+        self.index = self.index.pruned(constants)
+
+
+def _pieces(count: int) -> list[int]:
+    return [min(SAMPLES_AT_ONCE, count - start) for start in range(0, count, SAMPLES_AT_ONCE)]

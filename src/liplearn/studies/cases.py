@@ -1,0 +1,115 @@
+"""What the settings of all studies have in common."""
+
+from abc import abstractmethod
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
+
+from pydantic import Field, ValidationError, model_validator
+
+from liplearn.problems.choice import Choice
+from liplearn.schema import Count, Strict
+
+MIN_REPLICATES = 4  # with fewer, a bootstrap interval means nothing
+Replicates = Annotated[Count, Field(ge=MIN_REPLICATES, le=10_000)]
+CaseName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.=+-]*$", max_length=80)]
+
+
+class Cost(NamedTuple):
+    """A job's time on one core and its peak memory, estimated."""
+
+    seconds: float
+    megabytes: float
+
+
+class Case(Strict):
+    """One experiment. Only its own settings decide its numbers."""
+
+    DATA: ClassVar[set[str]]
+    """The fields that seeds derive from. Cases that agree on these see the same data."""
+
+    role: Literal["test", "control", "extension"] = "test"
+    """`test` if the assumptions hold, `control` if one is broken on purpose, else `extension`."""
+    replicates: Replicates = 24
+    """Independent repetitions."""
+
+    @abstractmethod
+    def cost(self, replicates: int) -> Cost:
+        """Of one job with this many replicates."""
+
+    def labels(self) -> dict[str, str | float]:
+        """The coordinates along `case` in the results: by default, every plain setting."""
+        values = {key: value.name if isinstance(value, Choice) else value for key, value in self}
+        return {key: value for key, value in values.items() if isinstance(value, str | int | float)}
+
+    def modules(self) -> list[str]:
+        """The user's modules, an edit to which reruns the case."""
+        return [value.module for _, value in self if isinstance(value, Choice) and value.module]
+
+    def files(self) -> list[Path]:
+        """The user's data files, likewise."""
+        return []
+
+    def simulated_settings(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude={"role", "replicates"})
+
+
+C = TypeVar("C", bound=Case)
+
+
+class Study(Strict, Generic[C]):
+    """A study's section of the config."""
+
+    replicates: Replicates | None = None
+    """For every case, but a named one that has its own."""
+    include: list[str] = ["*"]
+    """Which built-in cases run, as shell patterns. `[]` leaves only the named cases."""
+    cases: dict[CaseName, C] = {}
+    """Named cases, which add to the built-in ones."""
+
+    @abstractmethod
+    def grid(self) -> dict[str, C]:
+        """The built-in cases."""
+
+    def overrides(self, case: C) -> dict[str, object]:
+        """What this section changes in a case. A subclass adds its own keys."""
+        return {} if self.replicates is None else {"replicates": self.replicates}
+
+    def check_requirements(self) -> None:
+        """Raise `ValueError` if something is missing that a run of this study needs."""
+
+    @cached_property
+    def all_cases(self) -> dict[str, C]:
+        grid = self.grid()
+        for pattern in self.include:
+            if not any(fnmatchcase(name, pattern) for name in grid):
+                raise ValueError(f"include: {pattern!r} matches none of {', '.join(grid)}")
+        cases = {
+            name: self._resolve(name, case, keep=set())
+            for name, case in grid.items()
+            if any(fnmatchcase(name, pattern) for pattern in self.include)
+        }
+        for name, case in self.cases.items():
+            if name in cases:
+                raise ValueError(f"cases.{name}: a built-in case has this name")
+            case = self._resolve(name, case, keep=case.model_fields_set)
+            for other_name, other in cases.items():
+                if other.simulated_settings() == case.simulated_settings():
+                    raise ValueError(f"cases.{name}: it duplicates the case {other_name}")
+            cases[name] = case
+        return cases
+
+    def _resolve(self, name: str, case: C, keep: set[str]) -> C:
+        changes = {key: value for key, value in self.overrides(case).items() if key not in keep}
+        try:
+            return case.model_validate(dict(case) | changes) if changes else case
+        except ValidationError as error:
+            problems = (f"{'.'.join(map(str, e['loc']))} {e['msg']}" for e in error.errors())
+            raise ValueError(f"with {changes}, case {name}: {'; '.join(problems)}") from error
+
+    @model_validator(mode="after")
+    def _has_cases(self) -> Self:
+        if not self.all_cases:
+            raise ValueError("include and cases leave no case to run")
+        return self

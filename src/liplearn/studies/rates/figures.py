@@ -1,0 +1,119 @@
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+import xarray as xr
+from matplotlib.axes import Axes
+
+from liplearn.analysis.regression import slope
+from liplearn.studies.datasets import each_case, label
+from liplearn.studies.drawing import (
+    THEORY,
+    Drawing,
+    draw_curve,
+    draw_exponents,
+    draw_rate,
+    mean_curve,
+    panels,
+    shared_legend,
+)
+
+
+def rates_curves(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
+    def curve(axes: Axes, name: str, case: xr.Dataset, style: dict[str, str]) -> pd.DataFrame:
+        table = mean_curve(case["sup_error"], case=name)
+        draw_curve(axes, table, **style)
+        if label(case, "role") != "control":
+            draw_rate(axes, table, label(case, "exponent"), label="predicted rate")
+        return table
+
+    return _by_panel(results, curve, r"mean $\|\hat f_n - f\|_\infty$")
+
+
+def rates_scaled(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
+    def curve(axes: Axes, name: str, case: xr.Dataset, style: dict[str, str]) -> pd.DataFrame:
+        rate = (np.log(case["n"]) / case["n"]) ** label(case, "exponent")
+        table = mean_curve(case["sup_error"] / rate, case=name)
+        draw_curve(axes, table, **style)
+        return table
+
+    drawing = _by_panel(results, curve, r"mean error / $a_n$")
+    for axes in drawing.figure.axes:  # a decade at least, so that flat looks flat
+        low, high = axes.get_ylim()
+        axes.set_ylim(min(low, 0.3), max(high, 3))
+    return drawing
+
+
+def rates_exponents(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
+    figure, pair = panels(1, 2, aspect=0.85, sharex=True, sharey=True)
+    for axes, claim in zip(pair, ["Theorem 7", "Corollary 8"], strict=True):
+        draw_exponents(axes, claims[claims["claim"] == claim], "role")
+        axes.set(title=claim, xlabel=r"predicted exponent $\alpha / (d + \eta\alpha)$")
+        axes.label_outer()
+    shared_legend(figure)
+    return Drawing(figure, claims)
+
+
+def rates_logarithm(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
+    table = pd.DataFrame(
+        [
+            (name, against, label(case, "exponent"), slope(case["sup_error"], logarithm).value)
+            for name, case in each_case(results)
+            for against, logarithm in [("log(log n / n)", True), ("log(1 / n)", False)]
+            if label(case, "role") != "control"
+        ],
+        columns=["case", "fitted against", "predicted", "measured"],
+    )
+    figure, (axes,) = panels()
+    offsets = table.assign(offset=table["measured"] - table["predicted"])
+    sns.scatterplot(
+        offsets, x="predicted", y="offset", hue="fitted against", style="fitted against", ax=axes
+    )
+    axes.axhline(0, **THEORY)
+    axes.set(xlabel="predicted exponent", ylabel="measured − predicted")
+    return Drawing(figure, table)
+
+
+def _by_panel(
+    results: xr.Dataset,
+    curve: Callable[[Axes, str, xr.Dataset, dict[str, str]], pd.DataFrame],
+    ylabel: str,
+) -> Drawing:
+    groups = dict(_groups(results))
+    columns = min(len(groups), 3)
+    figure, grid = panels(-(-len(groups) // columns), columns, aspect=0.85)
+    tables = []
+    for axes, (title, cases) in zip(grid, groups.items(), strict=False):
+        tables += [curve(axes, name, results.sel(case=name), style) for name, style in cases]
+        axes.set(title=title, xlabel="$n$")
+        if not title.startswith("$"):
+            handles, labels = axes.get_legend_handles_labels()
+            own = [
+                (h, text) for h, text in zip(handles, labels, strict=True) if text in dict(cases)
+            ]
+            axes.legend(*zip(*own, strict=True), fontsize="x-small")
+    for axes in grid[::columns]:
+        axes.set(ylabel=ylabel)
+    for axes in grid[len(groups) :]:
+        axes.remove()
+    shared_legend(figure, columns=5, without=set(results["case"].values))
+    return Drawing(figure, pd.concat(tables))
+
+
+def _groups(results: xr.Dataset) -> Iterator[tuple[str, list[tuple[str, dict[str, str]]]]]:
+    """A panel for each d and alpha of the grid, coloured by η; then the others, three a panel."""
+    labels = results["case"].to_dataframe(name="name")
+    in_grid = labels.index.str.fullmatch(r"d\d-alpha[\d.]+-eta[\d.]+")
+    etas = sorted(labels["eta"][in_grid].unique())
+    for (d, alpha), group in labels[in_grid].groupby(["d", "alpha"], sort=False):
+        styles = [
+            (name, {"color": f"C{etas.index(eta)}", "label": rf"$\eta = {eta:g}$"})
+            for name, eta in group["eta"].items()
+        ]
+        yield rf"$d = {d}$, $\alpha = {alpha:g}$", styles
+    others = list(labels.index[~in_grid])
+    for start in range(0, len(others), 3):
+        names = others[start : start + 3]
+        styles = [(name, {"color": f"C{4 + i}", "label": name}) for i, name in enumerate(names)]
+        yield f"Other cases ({start // 3 + 1})", styles

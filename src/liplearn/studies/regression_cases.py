@@ -1,0 +1,159 @@
+"""The settings that the studies of regression from samples share."""
+
+import math
+from copy import copy
+from typing import Annotated, Generic, Self, TypeVar
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from liplearn.problems.designs import DesignChoice
+from liplearn.problems.noise import Noise, NoiseChoice
+from liplearn.problems.regression import Problem
+from liplearn.problems.spaces import Space
+from liplearn.problems.targets import TargetChoice
+from liplearn.schema import Count, Exponent, Norm, Positive
+from liplearn.simulation.sampling import Sampler, can_sample_tails
+from liplearn.simulation.sizes import recorded_sizes
+from liplearn.studies.cases import Case, Cost, Study
+
+FIRST_SIZE = 100
+SampleSize = Annotated[Count, Field(ge=10 * FIRST_SIZE, le=10**15)]
+
+MAX_DRAWN = 10**10
+MAX_KEPT = 5 * 10**7
+MAX_PERIODIC = 10**5
+MAX_THROUGH_CDF = 10**12  # beyond it, 1 − cdf is too coarse for the upper tail
+
+
+class RegressionCase(Case):
+    """A target on the unit cube, sampled with noise."""
+
+    DATA = {"d", "design", "noise"}
+
+    d: Annotated[Count, Field(ge=1, le=6)] = 1
+    """The dimension of the inputs."""
+    p: Norm = math.inf
+    """The norm."""
+    alpha: Exponent = 1.0
+    """The Hölder exponent."""
+    periodic: bool = False
+    """Join opposite faces, so that at d = 1 the distance is that on a circle."""
+    target: TargetChoice = TargetChoice.of("cone")
+    """`cone`, `sine`, `ripple`, `rough`, or `module:name`."""
+    noise: NoiseChoice = NoiseChoice.of("power")
+    """`power` (options `bound`, `eta`), `truncated_gaussian`, `two_point`, `asymmetric`,
+    `laplace`, or `module:name`."""
+    design: DesignChoice = DesignChoice.of("uniform")
+    """`uniform`, `skewed`, `grids`, `sobol`, `holed`, or `module:name`."""
+    max_n: SampleSize = 10**5
+    """The largest sample size. Errors are recorded from n = 100 up to it."""
+
+    def problem(self, seed: np.random.SeedSequence | None = None) -> Problem:
+        """A replicate's own stream. Without a seed it is only good for reading its constants."""
+        for_design, for_noise = np.random.default_rng(copy(seed) or 0).spawn(2)
+        space = Space(self.d, self.p, self.alpha, self.periodic)
+        design = self.design.build(self.d, for_design)
+        return Problem(space, self.target.build(space), self.noise.build(), design, for_noise)
+
+    def sizes(self) -> list[int]:
+        return recorded_sizes(FIRST_SIZE, self.max_n, per_decade=2 if self.max_n > 10**5 else 4)
+
+    def labels(self) -> dict[str, str | float]:
+        problem = self.problem()
+        return super().labels() | {
+            "eta": float(problem.noise.eta),
+            "best_lipschitz": float(problem.target.lipschitz),
+            "exponent": problem.exponent,
+        }
+
+    @model_validator(mode="after")
+    def _can_be_built(self) -> Self:
+        try:
+            self.labels()
+        except AttributeError as error:
+            raise ValueError(f"the target or the noise law is incomplete: {error}") from error
+        if self.periodic and self.max_n > MAX_PERIODIC:
+            raise ValueError(f"max_n may be at most {MAX_PERIODIC:.0e} on a periodic space")
+        return self
+
+
+class FixedConstantCase(RegressionCase):
+    """Interpolation with a fixed L, so that only the samples on an envelope need be kept."""
+
+    lipschitz_factor: Positive = 2.0
+    """L, as a multiple of the target's best constant L*."""
+    tail_sampling: bool = True
+    """Draw only the samples that can move an envelope, where the design and the noise allow."""
+
+    @property
+    def uses_tails(self) -> bool:
+        # With L < L* the error stalls, so the tails never thin out.
+        return (
+            self.tail_sampling and self.lipschitz_factor >= 1 and can_sample_tails(self.problem())
+        )
+
+    def labels(self) -> dict[str, str | float]:
+        return super().labels() | {"tail_sampling": self.uses_tails}
+
+    def sampler(self, seed: np.random.SeedSequence) -> Sampler:
+        problem = self.problem(seed)
+        return Sampler(problem, self.lipschitz_factor * problem.target.lipschitz, self.uses_tails)
+
+    def kept(self) -> float:
+        """About how many samples stay on an envelope."""
+        problem = self.problem()
+        eta = min(problem.noise.eta, 4)
+        width = min(problem.noise.high - problem.noise.low, 1e3)
+        steepness = max(2 * self.lipschitz_factor * problem.target.lipschitz / width, 1)
+        share = self.d / (self.d + eta * self.alpha)
+        return float(min(self.max_n, 2 * (self.max_n * steepness**eta) ** share))
+
+    def drawn(self) -> float:
+        if not self.uses_tails:
+            return self.max_n
+        return min(self.max_n, (3 + 12 * self.problem().noise.eta) * self.kept())
+
+    def cost(self, replicates: int) -> Cost:
+        per_query = 3e-9 * self.kept() if self.periodic else 6e-8 * 1.7**self.d
+        seconds = 0.02 + per_query * (self.drawn() + 8 * self.kept())
+        return Cost(1 + replicates * seconds, 300 + 1e-4 * (self.d + 1) * self.kept())
+
+    @model_validator(mode="after")
+    def _fits_the_machine(self) -> Self:
+        problem = self.problem()
+        if self.kept() > MAX_KEPT:
+            raise ValueError(
+                f"max_n: about {self.kept():.0e} samples would stay in memory, "
+                f"and the limit is {MAX_KEPT:.0e}"
+            )
+        if self.drawn() > MAX_DRAWN:
+            raise ValueError(f"max_n may be at most {MAX_DRAWN:.0e} without tail sampling")
+        if self.max_n > MAX_THROUGH_CDF and type(problem.noise).isf is Noise.isf:
+            raise ValueError(
+                f"max_n: beyond {MAX_THROUGH_CDF:.0e}, double precision cannot resolve the upper "
+                "tail from cdf and ppf alone, so the noise law needs sf and isf"
+            )
+        error = (math.log(self.max_n) / self.max_n) ** problem.exponent
+        if (error / 100) ** (1 / self.alpha) < 1e-14:
+            raise ValueError(
+                "max_n and alpha: double precision cannot resolve the inputs finely enough to "
+                "bracket the error to 1%"
+            )
+        return self
+
+
+R = TypeVar("R", bound=RegressionCase)
+
+
+class RegressionStudy(Study[R], Generic[R]):
+    max_n: SampleSize | None = None
+    """A cap on every case's largest sample size, but that of a named case that has its own."""
+
+    def overrides(self, case: R) -> dict[str, object]:
+        cap = {"max_n": self.max_n} if self.max_n and self.max_n < case.max_n else {}
+        return super().overrides(case) | cap
+
+
+def power_noise(eta: float) -> NoiseChoice:
+    return NoiseChoice.of("power") if eta == 1 else NoiseChoice.of("power", eta=float(eta))

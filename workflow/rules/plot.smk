@@ -1,0 +1,29 @@
+rule plot:
+    input:
+        lambda wildcards: plan.results / f"{plan.study_of[wildcards.figure]}.nc",
+        lambda wildcards: findings(plan.study_of[wildcards.figure]),
+    output:
+        figure_outputs("{figure}", category=lambda wildcards: plan.study_of[wildcards.figure]),
+    log:
+        plan.logs / "plot" / "{figure}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=500,
+    params:
+        stage="plot",
+        task=lambda wildcards: plan.plot(wildcards.figure),
+    shell:
+        STAGE
+
+
+use rule plot as plot_overview with:
+    input:
+        findings(*plan.studies),
+    output:
+        figure_outputs(OVERVIEW, category=OVERVIEW),
+    log:
+        plan.logs / "plot" / f"{OVERVIEW}.log",
+    params:
+        stage="plot",
+        task=lambda wildcards: plan.plot(OVERVIEW),

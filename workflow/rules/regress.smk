@@ -1,0 +1,34 @@
+rule regress:
+    input:
+        plan.results / "{study}.nc",
+    output:
+        findings("{study}"),
+    log:
+        plan.logs / "regress" / "{study}.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=400,
+    params:
+        stage="regress",
+        task=lambda wildcards: plan.regress(wildcards.study),
+    shell:
+        STAGE
+
+
+rule collect:
+    input:
+        findings(*plan.studies),
+    output:
+        plan.results / "claims.csv",
+    log:
+        plan.logs / "collect.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=200,
+    params:
+        stage="collect",
+        task=lambda wildcards: plan.collect(),
+    shell:
+        STAGE
