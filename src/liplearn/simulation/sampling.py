@@ -30,8 +30,9 @@ class Tails(NamedTuple):
 
     @classmethod
     def within(cls, noise: Noise, bracket: Bracket) -> "Tails":
-        upper, lower = np.maximum(bracket.ceiling[[Error.UPPER, Error.LOWER]], 0)
-        return cls(noise.low + upper, noise.high - lower)
+        return cls(
+            noise.low + bracket.ceiling[Error.UPPER], noise.high - bracket.ceiling[Error.LOWER]
+        )
 
 
 def can_sample_tails(problem: Problem) -> bool:

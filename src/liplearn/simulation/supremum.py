@@ -22,8 +22,8 @@ ROUNDING = 1e-12
 
 class Error(IntEnum):
     PREDICTION = 0  # |f̂ − f|
-    UPPER = 1  # upper bound − f
-    LOWER = 2  # f − lower bound
+    UPPER = 1  # |upper bound − f|
+    LOWER = 2  # |lower bound − f|
     CROSSING = 3  # lower bound − upper bound, which is positive only if the constants are wrong
 
 
@@ -51,7 +51,7 @@ def bracket_errors(
         centres, side = pending.pop()
         values, limits = errors.on_cells(centres, space.cube_radius(side))
         attained = np.maximum(attained, values.max(axis=1))
-        enough = attained[wanted] + tolerance * abs(attained[wanted]) + ROUNDING
+        enough = attained[wanted] + tolerance * attained[wanted] + ROUNDING
         # The last clause ends the search where double precision does.
         split = (limits[wanted] > enough[:, None]).any(axis=0) & (side > 2.0**-50)
         ceiling = np.maximum(ceiling, np.where(split, -np.inf, limits).max(axis=1))
@@ -102,8 +102,8 @@ class _Errors:
         return np.array(
             [
                 np.maximum(above, below),
-                outer[0] - low - noise.low,
-                high - outer[1] + noise.high,
+                np.maximum(outer[0] - noise.low - low, high - inner[0] + noise.low),
+                np.maximum(high - outer[1] + noise.high, inner[1] - noise.high - low),
                 inner[1] - inner[0] - (noise.high - noise.low),
             ]
         )

@@ -8,8 +8,8 @@ from liplearn.studies.datasets import sample_sizes, variable
 from liplearn.studies.rates.settings import Case
 
 OF_BOUNDS = {
-    "upper_error": (Error.UPPER, "sup of the upper bound minus the target"),
-    "lower_error": (Error.LOWER, "sup of the target minus the lower bound"),
+    "upper_error": (Error.UPPER, "sup error of the upper bound"),
+    "lower_error": (Error.LOWER, "sup error of the lower bound"),
     "crossing": (Error.CROSSING, "largest excess of the lower over the upper bound seen"),
 }
 
