@@ -5,3 +5,6 @@ job_seconds: 1200
 rates:
   replicates: 400
   max_d: 5
+
+measurements:
+  replicates: 20

@@ -6,3 +6,6 @@ rates:
   replicates: 8
   max_n: 1e6
   include: [d1-alpha1-eta1, d1-alpha1-eta4, d1-alpha0.5-eta1, d2-alpha1-eta1, d1-rough, d1-half-L]
+
+measurements:
+  replicates: 4

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from liplearn.data.fitting.arguments import add_fit_arguments
 from liplearn.pipeline.locations import WORKFLOW
 
 PACKAGED_CONFIGS = ["quick", "large"]
@@ -24,9 +25,28 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "can be given by name.",
         allow_abbrev=False,
     )
+    fit = commands.add_parser(
+        "fit",
+        help="fit a table or a time series",
+        description="Fit a file, and print held-out errors beside those of a linear model and of "
+        "nearest neighbours.",
+    )
+    add_fit_arguments(fit)
     options, rest = parser.parse_known_args(arguments)
     if options.command == "run":
         _run_workflow(rest)
+    _fit(parser.parse_args(arguments))
+
+
+def _fit(options: argparse.Namespace) -> None:
+    try:
+        from liplearn.data.fitting.command import fit
+
+        fit(options)
+    except (ValueError, OSError) as error:
+        sys.exit(f"liplearn fit: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 def _run_workflow(arguments: list[str]) -> NoReturn:

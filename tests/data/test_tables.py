@@ -5,7 +5,7 @@ import pytest
 import xarray as xr
 
 from liplearn.data.tables import cells
-from liplearn.data.tables.options import FileOptions
+from liplearn.data.tables.options import MAX_BYTES, MAX_COLUMNS, FileOptions
 from liplearn.data.tables.table import read_table
 
 NAMES = ["speed", "temp °C", "power"]
@@ -183,11 +183,11 @@ def test_the_target_cannot_also_be_an_input(read):
 def test_a_file_past_a_limit_is_refused(tmp_path, read):
     path = tmp_path / "huge.csv"
     with path.open("wb") as file:
-        file.truncate(cells.MAX_BYTES + 1)
+        file.truncate(MAX_BYTES + 1)
     with pytest.raises(ValueError, match="the limit is 500 MB"):
         read_table(path, "y")
     with pytest.raises(ValueError, match="the limit is 2,000 columns"):
-        read("power" + ",x" * cells.MAX_COLUMNS + "\n1" + ",1" * cells.MAX_COLUMNS)
+        read("power" + ",x" * MAX_COLUMNS + "\n1" + ",1" * MAX_COLUMNS)
 
 
 def test_a_workbook_reads_like_the_clean_file_whatever_surrounds_the_table(tmp_path):

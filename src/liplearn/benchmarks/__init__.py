@@ -9,7 +9,7 @@ from pydantic import DirectoryPath
 
 from liplearn.schema import Strict
 
-Suite = Literal["estimators"]
+Suite = Literal["estimators", "measurements"]
 
 
 class Benchmarks(Strict):

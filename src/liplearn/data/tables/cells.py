@@ -7,9 +7,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-MAX_BYTES = 500_000_000
-MAX_CELLS = 100_000_000
-MAX_COLUMNS = 2_000
 HEAD_ROWS = 200
 
 Rows = Sequence[Sequence[str]]
@@ -32,21 +29,6 @@ class Cells:
     decimal: str = "."
     notes: tuple[str, ...] = ()
     is_grid: bool = False
-
-
-def check_bytes(size: int) -> None:
-    if size > MAX_BYTES:
-        raise ValueError(
-            f"it holds {size / 1e6:,.0f} MB, and the limit is {MAX_BYTES / 1e6:.0f} MB"
-        )
-
-
-def check_shape(rows: int, columns: int) -> None:
-    if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
-        raise ValueError(
-            f"it has {rows:,} rows of {columns:,} columns, and the limit is "
-            f"{MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells"
-        )
 
 
 def looks_numeric(cell: str) -> bool:

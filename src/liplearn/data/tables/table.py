@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from liplearn.arrays import Booleans, Floats, Integers
-from liplearn.data.tables.cells import Cells, check_bytes, name_key
+from liplearn.data.tables.cells import Cells, name_key
 from liplearn.data.tables.columns import Column
-from liplearn.data.tables.options import FileOptions
+from liplearn.data.tables.options import FileOptions, check_bytes
 from liplearn.data.tables.text import read_text
 
 

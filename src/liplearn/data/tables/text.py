@@ -13,13 +13,12 @@ from liplearn.data.tables.cells import (
     HEAD_ROWS,
     Cells,
     Rows,
-    check_shape,
     data_sample,
     find_decimal_mark,
     looks_numeric,
 )
 from liplearn.data.tables.header import Header, find_header
-from liplearn.data.tables.options import FileOptions
+from liplearn.data.tables.options import FileOptions, check_shape
 
 WHITESPACE = r"\s+"
 

@@ -17,12 +17,10 @@ from liplearn.data.tables.cells import (
     HEAD_ROWS,
     Cells,
     Rows,
-    check_bytes,
-    check_shape,
     find_decimal_mark,
 )
 from liplearn.data.tables.header import find_header, row_that_names
-from liplearn.data.tables.options import FileOptions
+from liplearn.data.tables.options import FileOptions, check_bytes, check_shape
 
 
 def read_workbook(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:

@@ -1,0 +1,27 @@
+"""From a file to its held-out errors."""
+
+from collections.abc import Callable
+
+from liplearn.data.fitting.assessment import Assessment
+from liplearn.data.fitting.dynamic import assess_series, without_clocks
+from liplearn.data.fitting.static import assess_table
+from liplearn.data.fitting.task import FitTask
+from liplearn.data.tables.table import Table, naming_the_file, read_table
+
+
+def read_task(task: FitTask) -> Table:
+    table = read_table(
+        task.file, task.target, task.inputs, experiment=task.experiment, options=task
+    )
+    with naming_the_file(task.file):
+        return without_clocks(table) if task.lags and task.inputs is None else table
+
+
+def assess(
+    table: Table, task: FitTask, seed: int, announce: Callable[[str], object] = lambda stage: None
+) -> Assessment:
+    """Fit each model to some rows and score it on the others. `announce` is told of each stage."""
+    with naming_the_file(task.file):
+        if task.lags:
+            return assess_series(table, task, announce)
+        return assess_table(table, task, seed, announce)

@@ -1,0 +1,56 @@
+"""How the models did on the held-out rows of a table."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from liplearn.arrays import Floats, Integers
+from liplearn.data.tables.table import Table
+
+INTERPOLATION = "interpolation"
+ON_RESIDUALS = "linear + interpolation"
+LINEAR = "linear"
+NEIGHBOURS = "nearest neighbours"
+
+
+@dataclass(frozen=True)
+class Score:
+    """For a dynamic model, `rmse` and `predicted` come from a free run."""
+
+    rmse: float
+    predicted: Floats
+    lags: int | None = None
+    one_step_rmse: float | None = None
+    validation_rmse: float | None = None
+
+
+@dataclass(frozen=True)
+class Interval:
+    coverage: float
+    width: float
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """A violation is a held-out measurement further outside the bounds than the noise allows."""
+
+    lower: Floats
+    upper: Floats
+    violating_rows: list[int]
+
+    @property
+    def width(self) -> float:
+        return float((self.upper - self.lower).mean())
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """`estimator` is the chosen model, not yet fitted. `held_out` indexes the table's rows."""
+
+    table: Table
+    held_out: Integers
+    scores: dict[str, Score]
+    chosen: str
+    estimator: Any
+    interval: Interval | None = None
+    bounds: Bounds | None = None
+    refutation: str | None = None

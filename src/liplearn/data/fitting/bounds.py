@@ -1,0 +1,39 @@
+"""Worst-case bounds for a table, from constants that its owner vouches for."""
+
+import re
+
+import numpy as np
+
+from liplearn.arrays import Floats, Integers
+from liplearn.data.fitting.assessment import Bounds
+from liplearn.data.fitting.task import FitTask
+from liplearn.data.tables.table import Table
+from liplearn.estimators.interpolator import LipschitzInterpolator
+
+ROWS_FROM_ZERO = re.compile(r"Rows (\d+) and (\d+) \(counted from 0\)")
+
+
+def bounding_model(table: Table, task: FitTask, rows: Integers | slice) -> LipschitzInterpolator:
+    assert task.lipschitz is not None
+    return LipschitzInterpolator(task.lipschitz, task.noise_bound).fit(table.X[rows], table.y[rows])
+
+
+def find_refutation(table: Table, task: FitTask, rows: Integers | slice) -> str | None:
+    """Why these rows refute the constants, with their numbers in the file, if they do."""
+    model, numbers = bounding_model(table, task, rows), table.row_numbers[rows]
+    try:
+        model.predict_bounds(table.X[:1])
+    except ValueError as refutation:
+        return ROWS_FROM_ZERO.sub(
+            lambda pair: f"Rows {numbers[int(pair[1])]} and {numbers[int(pair[2])]} of the file",
+            str(refutation),
+        )
+    return None
+
+
+def held_out_bounds(table: Table, task: FitTask, fitted: Integers, held_out: Integers) -> Bounds:
+    lower, upper = bounding_model(table, task, fitted).predict_bounds(table.X[held_out])
+    y = table.y[held_out]
+    excess: Floats = np.maximum(lower - y, y - upper) - (task.noise_bound or 0.0)
+    rounding = 1e-12 * np.abs(table.y).max()
+    return Bounds(lower, upper, table.row_numbers[held_out][excess > rounding].tolist())

@@ -1,0 +1,86 @@
+"""`liplearn fit`."""
+
+import json
+import os
+import pickle
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from pydantic import ValidationError
+from tqdm import tqdm
+
+from liplearn.data.atomic import replacing
+from liplearn.data.fitting.assess import assess, read_task
+from liplearn.data.fitting.prediction import predict, read_queries, refit
+from liplearn.data.fitting.summary import as_text, summarise
+from liplearn.data.fitting.task import FitTask
+
+
+def fit(arguments: Namespace) -> None:
+    """Raises ValueError for bad input, before the fit wherever that can be known."""
+    task = _task(arguments)
+    if arguments.output and not arguments.predict:
+        raise ValueError("--output needs --predict, which names the rows to predict for.")
+    output = arguments.predict and (arguments.output or Path("predictions.csv"))
+    _check_outputs([output, arguments.save], [task.file, arguments.predict], arguments.force)
+
+    with tqdm(bar_format="{desc} [{elapsed}]", leave=False, disable=None) as progress:
+
+        def announce(stage: str) -> None:
+            if progress.disable:
+                print(f"{stage} ...", file=sys.stderr)
+            progress.set_description_str(stage)
+
+        announce("reading")
+        table = read_task(task)
+        queries = arguments.predict and read_queries(arguments.predict, table, task)
+        assessment = assess(table, task, arguments.seed, lambda name: announce(f"fitting: {name}"))
+        if output or arguments.save:
+            announce("fitting to all rows")
+            model = refit(assessment, task)
+
+    summary = summarise(assessment, task)
+    print(json.dumps(summary, indent=2) if arguments.json else as_text(summary))
+    if output:
+        predictions = predict(model, queries, assessment, task)
+        with replacing(output) as partial:
+            predictions.to_csv(partial, index=False, compression=None)
+        for note in queries.notes:
+            print(f"{arguments.predict}: {note}", file=sys.stderr)
+        if diverged := predictions["predicted"].isna().sum():
+            print(f"The free run diverged, so {diverged:,} rows have no value.", file=sys.stderr)
+        print(f"Wrote {len(predictions):,} predictions to {output}.", file=sys.stderr)
+    if arguments.save:
+        with replacing(arguments.save) as partial:
+            partial.write_bytes(pickle.dumps(model))
+        print(f"Saved the model to {arguments.save}.", file=sys.stderr)
+
+
+def _task(arguments: Namespace) -> FitTask:
+    if not 0 <= arguments.seed < 2**32:
+        raise ValueError(f"--seed must be from 0 to {2**32 - 1}.")
+    given = {name: value for name, value in vars(arguments).items() if name in FitTask.model_fields}
+    try:
+        return FitTask(**given)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        option = f"--{error['loc'][0]}: ".replace("_", "-") if error["loc"] else ""
+        raise ValueError(f"{option}{error['msg'].removeprefix('Value error, ')}.") from None
+
+
+def _check_outputs(outputs: list[Path | None], inputs: list[Path | None], force: bool) -> None:
+    paths = [path for path in outputs if path]
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise ValueError("the predictions and the model cannot share a file.")
+    for path in paths:
+        if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+            raise ValueError(f"{path}: its folder does not exist, or cannot be written to.")
+        if not path.exists():
+            continue
+        if any(source and source.exists() and path.samefile(source) for source in inputs):
+            raise ValueError(f"{path} is an input, and is never replaced. Choose another name.")
+        if not path.is_file():
+            raise ValueError(f"{path} is not a regular file. Choose another name.")
+        if not force:
+            raise ValueError(f"{path} exists. Choose another name, or replace it with --force.")

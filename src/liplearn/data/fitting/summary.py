@@ -1,0 +1,107 @@
+"""An assessment as plain values for JSON, and those values as text."""
+
+import math
+from typing import Any
+
+from liplearn.data.fitting.assessment import Assessment
+from liplearn.data.fitting.task import FitTask
+
+SHOWN_ROWS = 10
+
+
+def summarise(assessment: Assessment, task: FitTask) -> dict[str, Any]:
+    """What is infinite or does not apply is None. `rmse` is the chosen model's."""
+    table, interval, bounds = assessment.table, assessment.interval, assessment.bounds
+    return {
+        "target": table.target,
+        "features": list(table.features),
+        "rows": table.rows_read,
+        "rows_used": len(table.y),
+        "rows_held_out": len(assessment.held_out),
+        "model": assessment.chosen,
+        "rmse": _finite(assessment.scores[assessment.chosen].rmse),
+        "models": {
+            name: {
+                "rmse": _finite(score.rmse),
+                "lags": score.lags,
+                "one_step_rmse": _finite(score.one_step_rmse),
+                "validation_rmse": _finite(score.validation_rmse),
+            }
+            for name, score in assessment.scores.items()
+        },
+        "interval": interval
+        and {
+            "nominal": task.coverage,
+            "coverage": interval.coverage,
+            "width": _finite(interval.width),
+        },
+        "bounds": bounds
+        and {
+            "width": bounds.width,
+            "violations": len(bounds.violating_rows),
+            "violating_rows": bounds.violating_rows,
+        },
+        "refutation": assessment.refutation,
+        "notes": list(table.notes),
+    }
+
+
+def as_text(summary: dict[str, Any]) -> str:
+    is_dynamic = summary["interval"] is None
+    sources = ["its own past"] * is_dynamic + [repr(name) for name in summary["features"]]
+    lines = [
+        f"Predicting {summary['target']!r} from {', '.join(sources)}.",
+        f"{summary['rows']:,} rows read, {summary['rows_used']:,} used, "
+        f"{summary['rows_held_out']:,} held out.",
+        *summary["notes"],
+        "",
+        *(_series_lines(summary) if is_dynamic else _table_lines(summary)),
+    ]
+    if bounds := summary["bounds"]:
+        rows = f" Rows: {bounds['violating_rows'][:SHOWN_ROWS]}" if bounds["violations"] else ""
+        lines.append(
+            f"Bounds, valid if the constants are true: mean width {bounds['width']:.4g}, "
+            f"violated by {bounds['violations']:,} held-out rows.{rows}"
+        )
+    if summary["refutation"]:
+        lines.append(summary["refutation"])
+    return "\n".join(lines)
+
+
+def _table_lines(summary: dict[str, Any]) -> list[str]:
+    interval = summary["interval"]
+    nominal = f"{100 * interval['nominal']:g}%"
+    return [
+        _line("Model", "held-out RMSE"),
+        *(_line(name, score["rmse"]) for name, score in summary["models"].items()),
+        "",
+        f"Too few rows to calibrate a {nominal} interval."
+        if interval["width"] is None
+        else f"Calibrated {nominal} interval: ±{interval['width'] / 2:.4g}, "
+        f"which covers {interval['coverage']:.1%} of the held-out rows.",
+    ]
+
+
+def _series_lines(summary: dict[str, Any]) -> list[str]:
+    keys = "lags", "validation_rmse", "rmse", "one_step_rmse"
+    return [
+        _line("RMSE of each model", "lags", "validation run", "held-out run", "one step"),
+        *(_line(name, *map(score.get, keys)) for name, score in summary["models"].items()),
+        "",
+        f"Chosen by its free run on the validation rows: {summary['model']}.",
+    ]
+
+
+def _line(name: str, *cells: str | float | None) -> str:
+    texts = [cell if isinstance(cell, str) else _number(cell) for cell in cells]
+    return f"{name:<22}" + "".join(
+        f"{text:>{6 if at == 0 and len(texts) > 1 else 16}}" for at, text in enumerate(texts)
+    )
+
+
+def _number(value: float | None) -> str:
+    return "diverged" if value is None else f"{value:.4g}"
+
+
+def _finite(value: float | None) -> float | None:
+    return value if value is not None and math.isfinite(value) else None

@@ -1,0 +1,47 @@
+"""Which file to fit, and how."""
+
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from liplearn.data.tables.options import FileOptions, OneOrSeveral
+from liplearn.schema import Count, Positive
+
+Lags = Annotated[Count, Field(ge=1, le=200)]
+Share = Annotated[float, Field(gt=0, lt=1)]
+
+
+class FitTask(FileOptions):
+    """A file, the column to predict, and what to predict it from."""
+
+    file: Path
+    """A text, xlsx or NetCDF file."""
+    target: str
+    """The column to predict, by name or by number from 1."""
+    inputs: Annotated[tuple[str, ...] | None, OneOrSeveral] = None
+    """The columns to predict from. By default, every other column of numbers."""
+    lags: Annotated[tuple[Lags, ...], OneOrSeveral] = ()
+    """Makes a dynamic model. Of several numbers of lags, validation chooses one."""
+    experiment: str | None = None
+    """A column that tells experiments apart. Lags never cross from one into the next."""
+    time_series: bool = False
+    """Split a table without lags in order of time, and not at random."""
+    test_fraction: Share = 0.2
+    """The share of the rows that is held out."""
+    coverage: Share = 0.9
+    """The share of new rows that the calibrated interval should cover."""
+    lipschitz: Positive | None = None
+    """A known constant, for Euclidean distance in the file's units."""
+    noise_bound: Annotated[float, Field(ge=0)] | None = None
+    """A known bound on the target's noise. With `lipschitz`, it gives worst-case bounds."""
+
+    @model_validator(mode="after")
+    def _check_combination(self) -> Self:
+        if (self.lipschitz is None) != (self.noise_bound is None):
+            raise ValueError("bounds need both a Lipschitz constant and a noise bound")
+        if self.lags and self.lipschitz is not None:
+            raise ValueError("a model with lags has no bounds, since measured lags are noisy")
+        if self.experiment is not None and not self.lags:
+            raise ValueError("an experiment column needs lags")
+        return self

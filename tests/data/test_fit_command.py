@@ -1,0 +1,185 @@
+import json
+import pickle
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.signal import lfilter
+
+from liplearn.cli import main
+
+
+@pytest.fixture(autouse=True)
+def _files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.uniform(-1, 1, (1000, 2)), columns=["a", "=b"]).assign(site="north")
+    table["y"] = abs(table["a"]) + rng.uniform(-0.1, 0.1, 1000)
+    table.to_csv("table.csv", index=False)
+    u = rng.uniform(-1, 1, 1200)
+    series = pd.DataFrame(
+        {"t": range(1200), "u": u, "y": lfilter([0, 1], [1, -0.6], np.tanh(3 * u))}
+    )
+    series.to_csv("series.csv", index=False)
+
+
+@pytest.fixture
+def fit(capsys):
+    def fit(command):
+        main(["fit", *command.split()])
+        output = capsys.readouterr().out
+        return json.loads(output) if "--json" in command else output
+
+    return fit
+
+
+@pytest.fixture
+def refusal():
+    def refusal(command):
+        with pytest.raises(SystemExit) as stop:
+            main(["fit", *command.split()])
+        return stop.value.code
+
+    return refusal
+
+
+def test_a_table_is_scored_beside_the_baselines_at_the_errors_that_theory_gives(fit):
+    summary = fit("table.csv --target y --json")
+    assert (summary["rows"], summary["rows_held_out"]) == (1000, 200)
+    assert summary["features"] == ["a", "=b"]
+    noise, kink = 0.2 / 12**0.5, 1 / 12**0.5
+    assert summary["rmse"] == pytest.approx(noise, rel=0.15)
+    assert summary["models"]["linear"]["rmse"] == pytest.approx(np.hypot(noise, kink), rel=0.1)
+    assert summary["interval"]["coverage"] == pytest.approx(0.9, abs=0.06)
+    text = fit("table.csv --target y")
+    assert re.search(rf"interpolation +{summary['rmse']:.4g}\n", text)
+    assert "nearest neighbours" in text
+    assert "'site'" in text
+
+
+def test_the_seed_sets_the_split_and_inputs_may_be_listed_either_way(fit):
+    first = fit("table.csv --target y --json --inputs a,=b")
+    assert fit("table.csv --target 4 --json --inputs 1 2") == first
+    assert fit("table.csv --target y --json --seed 1")["rmse"] != first["rmse"]
+
+
+def test_a_table_in_order_of_time_holds_out_its_end(fit):
+    pd.DataFrame({"x": range(100), "y": [0] * 80 + [1] * 20}).to_csv("step.csv", index=False)
+    assert fit("step.csv --target y --time-series --json")["rmse"] == pytest.approx(1)
+
+
+def test_true_constants_give_bounds_that_hold_the_target(fit):
+    pd.DataFrame({"=b": 0.0, "a": np.linspace(-1, 1, 50)}).to_csv("new.csv", index=False)
+    summary = fit("table.csv --target y --lipschitz 1 --noise-bound 0.1 --json --predict new.csv")
+    assert summary["refutation"] is None
+    assert summary["bounds"]["violations"] == 0
+    assert 0 < summary["bounds"]["width"] < 0.3
+    predictions, target = pd.read_csv("predictions.csv"), abs(np.linspace(-1, 1, 50))
+    assert predictions["row"].tolist() == list(range(2, 52))
+    assert ((predictions["bound_low"] <= target) & (target <= predictions["bound_high"])).all()
+    np.testing.assert_allclose(predictions["predicted"], target, atol=0.06)
+
+
+@pytest.mark.parametrize(("outlier", "violating_rows"), [(3, None), (19, [22])])
+def test_rows_that_refute_the_constants_are_named_as_in_the_file(
+    fit, tmp_path, outlier, violating_rows
+):
+    x = np.arange(20.0)
+    x[outlier] = 0.5
+    table = pd.DataFrame({"x": x, "y": 1.2 * (np.arange(20) == outlier)})
+    table.loc[1, "x"] = 30
+    (tmp_path / "odd.csv").write_text("A title\n" + table.to_csv(index=False))
+    summary = fit(
+        "odd.csv --target y --time-series --lipschitz 1 --noise-bound 0 --json --predict odd.csv"
+    )
+    assert (
+        f"Rows 3 and {outlier + 3} of the file demand a lipschitz of at least 2.4"
+        in summary["refutation"]
+    )
+    assert (summary["bounds"] and summary["bounds"]["violating_rows"]) == violating_rows
+    assert "bound_low" not in pd.read_csv("predictions.csv")
+
+
+def test_the_saved_model_gives_the_written_predictions(fit, tmp_path):
+    fit("table.csv --target y --predict table.csv --output out.csv --save model.pkl")
+    model = pickle.loads((tmp_path / "model.pkl").read_bytes())
+    low, _ = model.predict_interval(pd.read_csv("table.csv")[["a", "=b"]])
+    np.testing.assert_allclose(pd.read_csv("out.csv")["interval_low"], low)
+
+
+def test_lags_make_a_dynamic_model_that_leaves_the_clock_out(fit):
+    summary = fit("series.csv --target y --lags 1 2 --json")
+    assert summary["features"] == ["u"]
+    assert "clock" in summary["notes"][0]
+    assert "interpolation" in summary["model"]
+    assert summary["rmse"] < summary["models"]["linear"]["rmse"] / 3
+    assert fit("series.csv --target y --lags 1 --inputs --json")["features"] == []
+    assert f"validation rows: {summary['model']}." in fit("series.csv --target y --lags 1 2")
+
+
+def test_the_held_out_rows_have_no_say_in_the_choice_of_model(fit):
+    before = fit("series.csv --target y --lags 1 2 --json")
+    series = pd.read_csv("series.csv", dtype=str)
+    series.loc[960:, "y"] = "0"
+    series.to_csv("series.csv", index=False)
+    after = fit("series.csv --target y --lags 1 2 --json")
+    assert after["rmse"] != before["rmse"]
+    for name, score in before["models"].items():
+        assert after["models"][name]["validation_rmse"] == score["validation_rmse"]
+
+
+def test_experiments_and_gaps_restart_the_lags(fit):
+    rng = np.random.default_rng(1)
+    runs = [
+        pd.DataFrame({"rig": f"r{k}", "y": rng.normal() * 0.9 ** np.arange(20)}) for k in range(20)
+    ]
+    frame = pd.concat(runs, ignore_index=True)
+    frame.loc[[30, 390], "y"] = -999
+    frame.to_csv("rigs.csv", index=False)
+    assert fit("rigs.csv --target y --lags 1 --missing -999 --experiment rig --json")["rmse"] < 1e-9
+    assert fit("rigs.csv --target y --lags 1 --missing -999 --json")["rmse"] > 0.01
+
+
+def test_a_series_is_forecast_from_its_last_measured_value(fit, refusal):
+    series = pd.read_csv("series.csv")[:100]
+    series.assign(y=series["y"][:30]).to_csv("future.csv", index=False)
+    fit("series.csv --target y --lags 1 --predict future.csv")
+    predicted = pd.read_csv("predictions.csv")["predicted"]
+    np.testing.assert_allclose(predicted[:30], series["y"][:30])
+    assert 0 < np.std(predicted[30:] - series["y"][30:]) < 0.15
+
+    series.assign(y=None).to_csv("future.csv", index=False)
+    message = refusal("series.csv --target y --lags 1 --predict future.csv --force")
+    assert "future.csv: row 2, column 'y': the cell is empty" in message
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("absent.csv --target y", "absent.csv: No such file"),
+        ("table.csv --target z", "table.csv: it has no column 'z'"),
+        ("table.csv --target site", "table.csv: row 2, column 'site'"),
+        ("table.csv --target y --inputs", "no column of numbers is left"),
+        ("table.csv --target y --test-fraction 20", "--test-fraction: "),
+        ("table.csv --target y --test-fraction 0.9999", "too few are left"),
+        ("table.csv --target y --lipschitz 1", "both a Lipschitz constant and a noise bound"),
+        ("series.csv --target y --lags 1 --lipschitz 1 --noise-bound 1", "has no bounds"),
+        ("series.csv --target y --lags 100 --test-fraction 0.05", "too few for 100 lags"),
+        ("table.csv --target y --predict series.csv", "series.csv: it has no column 'a'"),
+        ("table.csv --target y --output out.csv", "--output needs --predict"),
+        ("table.csv --target y --save series.csv", "series.csv exists"),
+        ("table.csv --target y --save ./table.csv --force", "is an input"),
+        ("table.csv --target y --save nowhere/model.pkl", "its folder does not exist"),
+        ("table.csv --target y --predict table.csv --save predictions.csv", "cannot share a file"),
+    ],
+)
+def test_a_mistake_is_named_and_changes_no_file(refusal, tmp_path, command, cause):
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert cause in refusal(command)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_series_with_its_newest_row_first_is_refused(refusal):
+    pd.read_csv("series.csv")[::-1].to_csv("series.csv", index=False)
+    assert "'t' falls at every row" in refusal("series.csv --target y --lags 1")
