@@ -1,4 +1,4 @@
-"""Tests the theorems of two papers on Lipschitz learning. See README.md."""
+# Tests the theorems of two papers on Lipschitz learning. See README.md.
 
 import sys
 from pathlib import Path
@@ -12,7 +12,7 @@ configfile: Path(workflow.basedir) / "config" / "config.yaml"
 
 try:
     plan = Plan(config, workflow.configfiles)
-except ConfigError as error:
+except (ConfigError, OSError) as error:
     sys.exit(str(error))
 
 

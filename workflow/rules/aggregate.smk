@@ -1,6 +1,7 @@
 rule aggregate:
     input:
-        lambda wildcards: [path for case in plan.batches(wildcards.study).values() for path in case],
+        lambda wildcards: plan.batch_files(wildcards.study),
+        run_start,
     output:
         plan.results / "{study}.nc",
     log:
@@ -8,7 +9,7 @@ rule aggregate:
     localrule: True
     threads: 1
     resources:
-        mem_mb=500,
+        **memory(500),
     params:
         stage="aggregate",
         task=lambda wildcards: plan.aggregate(wildcards.study),

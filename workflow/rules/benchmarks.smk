@@ -4,9 +4,9 @@ rule measure:
     log:
         plan.logs / "benchmarks" / "{suite}.log",
     localrule: True
-    threads: workflow.cores  # so that nothing else runs beside a timing
+    threads: lambda wildcards: workflow.cores  # so that nothing else runs beside a timing
     resources:
-        mem_mb=2000,
+        **memory(2000),
     params:
         stage="benchmark",
         task=lambda wildcards: plan.benchmark(wildcards.suite),

@@ -1,4 +1,5 @@
 import math
+from functools import cache
 
 from liplearn.pipeline.locations import REPORT_SOURCE
 from liplearn.pipeline.plan import OVERVIEW
@@ -10,6 +11,7 @@ STAGE = (
     "{PYTHON:q} -P -m liplearn.pipeline {params.stage} {params.task:q} "
     "--inputs {input:q} --outputs {output:q} > {log:q} 2>&1"
 )
+CLUSTER_OVERHEAD_MB = 400  # a submitted job runs inside up to two more Snakemake processes
 
 
 wildcard_constraints:
@@ -20,27 +22,57 @@ wildcard_constraints:
     stop=r"\d+",
 
 
+# A job's share of the memory budget in profiles/default. Submitted jobs do not draw on it.
+resource_scopes:
+    local_mb="local",
+
+
 def findings(*studies):
     return [plan.results / "findings" / f"{study}.json" for study in studies]
+
+
+@cache
+def run_start(*_):
+    """An empty input that is newer than any result, so that a result with no record is remade.
+
+    Without its records in .snakemake, Snakemake takes a file for current whatever the config says.
+    With them, it sees that this input's content is the same, and goes by the task.
+    """
+    marker = Path(".snakemake", "run-start")
+    marker.touch()
+    return marker
+
+
+def memory(megabytes):
+    return {"mem_mb": megabytes, "local_mb": megabytes}
 
 
 def batch_cost(wildcards):
     return plan.cost(wildcards.study, wildcards.name, wildcards.first, wildcards.stop)
 
 
-def batch_megabytes(wildcards, attempt):
-    return math.ceil(batch_cost(wildcards).megabytes * attempt)
+def batch_megabytes(wildcards):
+    return math.ceil(batch_cost(wildcards).megabytes)
 
 
-def batch_minutes(wildcards, attempt):
+def requested_megabytes(wildcards, attempt):
+    return (batch_megabytes(wildcards) + CLUSTER_OVERHEAD_MB) * attempt
+
+
+def requested_minutes(wildcards, attempt):
     """Generous, since a cluster's cores may be slower than those that the costs were fitted on."""
-    return math.ceil((5 + 3 * batch_cost(wildcards).seconds / 60) * attempt)
+    return math.ceil(5 + 3 * batch_cost(wildcards).seconds / 60) * attempt
 
 
 def figure_outputs(name, **placement):
     """The PNG also goes into `snakemake --report`."""
-    caption = str(REPORT_SOURCE / "captions" / f"{name}.rst")
     return [
-        path if path.suffix != ".png" else report(str(path), caption=caption, **placement)
+        path if path.suffix != ".png" else report(str(path), caption="../caption.rst", **placement)
         for path in plan.figure_files(name)
     ]
+
+
+def caption(figure):
+    """A parameter of the figure's job, since the path of a caption cannot hold a wildcard."""
+    text = (REPORT_SOURCE / "captions" / f"{figure}.rst").read_text(encoding="utf-8")
+    return " ".join(text.split())

@@ -9,10 +9,11 @@ rule plot:
     localrule: True
     threads: 1
     resources:
-        mem_mb=500,
+        **memory(500),
     params:
         stage="plot",
         task=lambda wildcards: plan.plot(wildcards.figure),
+        caption=lambda wildcards: caption(wildcards.figure),
     shell:
         STAGE
 
@@ -27,3 +28,4 @@ use rule plot as plot_overview with:
     params:
         stage="plot",
         task=lambda wildcards: plan.plot(OVERVIEW),
+        caption=caption(OVERVIEW),

@@ -1,6 +1,7 @@
 rule regress:
     input:
         plan.results / "{study}.nc",
+        run_start,
     output:
         findings("{study}"),
     log:
@@ -8,7 +9,7 @@ rule regress:
     localrule: True
     threads: 1
     resources:
-        mem_mb=400,
+        **memory(400),
     params:
         stage="regress",
         task=lambda wildcards: plan.regress(wildcards.study),
@@ -26,7 +27,7 @@ rule collect:
     localrule: True
     threads: 1
     resources:
-        mem_mb=200,
+        **memory(200),
     params:
         stage="collect",
         task=lambda wildcards: plan.collect(),

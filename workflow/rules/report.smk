@@ -10,7 +10,7 @@ rule report:
     localrule: True
     threads: 1
     resources:
-        mem_mb=400,
+        **memory(400),
     params:
         stage="report",
         task=lambda wildcards: plan.report(),

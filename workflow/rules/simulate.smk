@@ -10,8 +10,9 @@ rule simulate:
         plan.logs / "simulate" / f"{BATCH}.tsv"
     threads: 1
     resources:
-        mem_mb=batch_megabytes,
-        runtime=batch_minutes,
+        local_mb=batch_megabytes,
+        mem_mb=requested_megabytes,
+        runtime=requested_minutes,
     params:
         stage="simulate",
         task=lambda wildcards: plan.simulate(**wildcards),

@@ -4,12 +4,14 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield the name to write to. It keeps the suffix, from which libraries take the format."""
-    partial = path.with_name(f".partial-{path.name}")
+    # Unique, because a job that outlived its run may be writing the same file.
+    partial = path.with_name(f".partial-{uuid4().hex[:8]}-{path.name}")
     try:
         yield partial
         with partial.open("rb") as written:

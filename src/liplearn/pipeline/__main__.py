@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 from importlib import import_module
 from pathlib import Path
 
@@ -14,6 +15,8 @@ def main() -> None:
     parser.add_argument("--outputs", nargs="+", type=Path, required=True)
     job = parser.parse_args()
     job.task.pop("code", None)  # it is there to make Snakemake rerun the job
+    # Many cluster file systems have no locks, and a file that is renamed into place needs none.
+    os.environ.setdefault("HDF5_USE_FILE_LOCKING", "FALSE")
     stage = import_module(f"liplearn.pipeline.stages.{job.stage}")
     try:
         stage.run(job.inputs, job.outputs, **job.task)

@@ -35,6 +35,11 @@ class Plan:
         self.studies = self._stored_studies() if self.config.redraw else self.config.studies
         self.study_of = {name: study for study in STUDIES for name in figure_names(study)}
         self.batches = cache(self._batches)
+        for study in [] if self.config.redraw else self.studies:
+            self._refuse_to_replace_a_copy(study)
+
+    def stored(self, study: str) -> Path:
+        return self.results / f"{study}.nc"
 
     def figures(self, *studies: str) -> list[Path]:
         names = [name for study in studies for name in figure_names(study)]
@@ -44,6 +49,9 @@ class Plan:
         """One for each format, and then the table."""
         drawings = [self.reports / "figures" / f"{name}.{f}" for f in self.config.figures.formats]
         return [*drawings, self.reports / "tables" / f"{name}.csv"]
+
+    def batch_files(self, study: str) -> list[Path]:
+        return [path for case in self.batches(study).values() for path in case]
 
     def case(self, study: str, name: str) -> Case:
         return self.config.study(study).all_cases[name]
@@ -82,7 +90,10 @@ class Plan:
 
     def regress(self, study: str) -> str:
         margins = self.config.verdicts.model_dump()
-        return _task("regress", [f"liplearn.studies.{study}.claims"], study=study, margins=margins)
+        # A copy may keep a time stamp older than the findings of the file that it replaces.
+        copies = [self.stored(study)] if self.config.redraw and study in self.studies else []
+        modules = [f"liplearn.studies.{study}.claims"]
+        return _task("regress", modules, copies, study=study, margins=margins)
 
     def collect(self) -> str:
         return _task("collect")
@@ -119,10 +130,26 @@ class Plan:
         return fingerprint(settings, modules + case.modules(), case.files())
 
     def _stored_studies(self) -> list[str]:
-        studies = [study for study in STUDIES if (self.results / f"{study}.nc").is_file()]
+        studies = [study for study in STUDIES if self.stored(study).is_file()]
         if not studies:
             raise ConfigError(f"There is nothing to redraw: {self.results} holds no STUDY.nc.")
         return studies
+
+    def _refuse_to_replace_a_copy(self, study: str) -> None:
+        """Results can be joined again from their batches, but without them they would be lost."""
+        path = self.stored(study)
+        if not path.is_file() or (self.results / "batches" / study).is_dir():
+            return
+        from liplearn.data.results import read_results  # slow to import, and seldom needed
+
+        stored = read_results(path).attrs
+        cases = self.config.study(study).all_cases
+        settings = {name: case.model_dump(mode="json") for name, case in cases.items()}
+        if (int(stored["seed"]), json.loads(stored["settings"])) != (self.config.seed, settings):
+            raise ConfigError(
+                f"{path} has other settings than the config, and no batches to restore it from. "
+                "Add --config redraw=true to draw it, or move it away to simulate anew."
+            )
 
 
 def _task(

@@ -1,0 +1,7 @@
+# For any other scheduler. Give its command as --cluster-generic-submit-cmd: see docs/clusters.md.
+executor: cluster-generic
+jobs: 200
+local-cores: 2  # for the light rules, on the login node
+retries: 2  # each with more memory and time
+keep-going: true
+latency-wait: 60  # a shared file system may be slow to show a new file
