@@ -160,7 +160,8 @@ def test_an_ambiguous_file_is_refused_until_an_option_settles_it(
     [
         ("", "it is empty"),
         ("speed,power\n", "no data rows"),
-        ("speed,watts\n1,2\n", r"no column 'power'. Its columns are \['speed', 'watts'\]"),
+        ("speed,watts\n1,2\n", "no column 'power'. Its columns are 'speed', 'watts'"),
+        ("power\n1\n\n3\n", "row 3, column 'power': the cell is empty"),
         ("power,power\n1,2\n", "2 columns are called 'power'"),
         (with_line(csv(), 230, "1,2,5,3"), "row 230 has 4 cells, but the header has 3"),
         (with_line(csv(), 230, "1,2,5,3,5"), "line 230"),
@@ -168,7 +169,7 @@ def test_an_ambiguous_file_is_refused_until_an_option_settles_it(
         (with_line(csv(sep=";", decimal=","), 230, "1.234;2;3"), "row 230, column 'speed'"),
         (csv() + ",".join(map(str, VALUES.sum(axis=0))), "row 252 is the total"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_faulty_file_is_refused_with_its_cause(read, text, cause):
     with pytest.raises(ValueError, match=cause):

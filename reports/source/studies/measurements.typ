@@ -1,5 +1,7 @@
 #import "../parts.typ": *
 #let (cases, facts, ..) = study("measurements")
+#show table: block.with(breakable: false)
+#let column(name) = if name.contains(regex("^\\d+$")) [column #name] else { raw(name) }
 #let error(value) = if value == none [diverged] else { num(value) }
 
 = Measured data
@@ -25,11 +27,11 @@ a series whose memory is longer than that.
 #for case in cases {
   let it = facts.at(case.name)
   let is-dynamic = it.interval == none
-  let sources = if is-dynamic { ([its own past],) } else { () } + it.features.map(raw)
+  let sources = if is-dynamic { ([its own past],) } else { () } + it.features.map(column)
   heading(level: 2, raw(case.name))
 
   [The file #raw(case.file) has #counted(it.rows, "row")#if case.credit != "" [: #case.credit].
-    #raw(it.target) is predicted from #listed(sources), and scored on
+    The models predict #column(it.target) from #listed(sources), and are scored on
     #counted(it.rows_held_out, "held-out row")#if case.replicates > 1 [
       in each of #case.replicates random splits].
     #it.notes.join(" ")]
@@ -56,7 +58,7 @@ a series whose memory is longer than that.
   }
 
   let accuracy = rows(study: "measurements", case: case.name, claim: "Accuracy").first()
-  if accuracy.measured != none [
+  if accuracy.ci_high != none [
     The error of "#accuracy.note" over that of the linear model is #measured(accuracy).
   ]
   if it.bounds != none [
@@ -71,6 +73,7 @@ a series whose memory is longer than that.
 
 #for claim in rows(study: "measurements").map(row => row.claim).dedup() [
   #finding("measurements", claim)
+
 ]
 
 #plot("measurements_errors")

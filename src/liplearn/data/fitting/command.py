@@ -5,6 +5,7 @@ import os
 import pickle
 import sys
 from argparse import Namespace
+from io import TextIOWrapper
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -19,6 +20,8 @@ from liplearn.data.fitting.task import FitTask
 
 def fit(arguments: Namespace) -> None:
     """Raises ValueError for bad input, before the fit wherever that can be known."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for names that the locale lacks
     task = _task(arguments)
     if arguments.output and not arguments.predict:
         raise ValueError("--output needs --predict, which names the rows to predict for.")

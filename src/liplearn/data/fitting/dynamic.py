@@ -19,6 +19,8 @@ from liplearn.data.fitting.assessment import (
     Score,
 )
 from liplearn.data.fitting.task import FitTask
+from liplearn.data.tables.cells import quoted
+from liplearn.data.tables.options import MAX_CELLS
 from liplearn.data.tables.table import Table
 from liplearn.estimators.lagged import LaggedModel
 from liplearn.estimators.selection import Series, rmse, simulation_errors
@@ -47,8 +49,10 @@ class _Neighbours:
 
 def assess_series(table: Table, task: FitTask, announce: Callable[[str], object]) -> Assessment:
     """The earlier rows choose the model and its lags. The later rows only score it."""
-    earlier, later = as_series(table).split(task.test_fraction)
     known = max(task.lags)
+    if (values := (table.X.size + table.y.size) * (known + 1)) > MAX_CELLS:
+        raise ValueError(f"{known} lags make {values:,} values, and the limit is {MAX_CELLS:,}")
+    earlier, later = as_series(table).split(task.test_fraction)
     scored = later.is_past(known)
 
     scores, models = {}, {}
@@ -96,7 +100,7 @@ def without_clocks(table: Table) -> Table:
         )
     if not is_clock.any():
         return table
-    note = f"Left out as a clock, since it rises at every row: {names[is_clock].tolist()}."
+    note = f"Left out as a clock, since it rises at every row: {quoted(names[is_clock])}."
     return replace(
         table, features=tuple(names[~is_clock]), X=table.X[:, ~is_clock], notes=(*table.notes, note)
     )

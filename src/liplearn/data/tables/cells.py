@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -38,6 +38,11 @@ def looks_numeric(cell: str) -> bool:
 def name_key(name: str) -> str:
     """A name without what a typist cannot see or does not mind: case and the form of accents."""
     return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def quoted(names: Iterable[str]) -> str:
+    """For a message. The quoting also keeps control characters from reaching a terminal."""
+    return ", ".join(map(repr, names))
 
 
 def data_sample(head: Rows) -> Rows:

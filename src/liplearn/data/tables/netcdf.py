@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from liplearn.data.tables.cells import Cells, name_key
+from liplearn.data.tables.cells import Cells, name_key, quoted
 from liplearn.data.tables.options import check_shape
 
 
@@ -34,5 +34,5 @@ def read_netcdf(path: Path, asked: Sequence[str]) -> Cells:
         body = dataset[names].to_dataframe(dim_order=largest.dims).reset_index()[names]
     body.index += 1
     others = [name for name in variables if name not in names]
-    notes = (f"Left out as not measured at each row: {others}.",) if others else ()
+    notes = (f"Left out as not measured at each row: {quoted(others)}.",) if others else ()
     return Cells(body, names, notes=notes, is_grid=sum(size > 1 for size in largest.shape) > 1)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from liplearn.arrays import Booleans, Floats, Integers
-from liplearn.data.tables.cells import Cells, name_key
+from liplearn.data.tables.cells import Cells, name_key, quoted
 from liplearn.data.tables.columns import Column
 from liplearn.data.tables.options import FileOptions, check_bytes
 from liplearn.data.tables.text import read_text
@@ -98,7 +98,7 @@ def _select(
         others = [column for column in columns if column not in outputs + labels]
         features = [c for c in others if c not in unnamed and c.is_mostly_numbers()]
         if left_out := [column.name for column in others if column not in features]:
-            notes.append(f"Left out as text, dates, mostly empty or unnamed: {left_out}.")
+            notes.append(f"Left out as text, dates, mostly empty or unnamed: {quoted(left_out)}.")
     else:
         features = [_find(name, columns) for name in _split_lists(inputs, columns)]
     names = [column.name for column in features + outputs + labels]
@@ -145,13 +145,16 @@ def _filled_columns(cells: Cells) -> tuple[list[Column], list[Column], list[int]
     is_empty = np.array([Column("", body[at], cells.decimal).is_empty() for at in body])
     if is_empty.all():
         raise ValueError("it has no data rows")
-    is_blank = is_empty.all(axis=0)
-    filled = body[~is_blank]
     kept = [at for at, name in enumerate(names) if name or not is_empty[at].all()]
+    is_blank = is_empty.all(axis=0)
+    first, last = np.flatnonzero(~is_blank)[[0, -1]]
+    body, is_blank = body.iloc[first : last + 1], is_blank[first : last + 1]
+    # In a single column, a blank row may be a missing value.
+    is_blank &= len(kept) > 1
+    filled = body[~is_blank]
     columns = [Column(names[at] or str(at + 1), filled[at], cells.decimal) for at in kept]
     unnamed = [c for at, c in zip(kept, columns, strict=True) if cells.names and not names[at]]
-    blank = body.index[is_blank]
-    return columns, unnamed, list(blank[(blank > filled.index[0]) & (blank < filled.index[-1])])
+    return columns, unnamed, body.index[is_blank].tolist()
 
 
 def _split_lists(names: Sequence[str], columns: Sequence[Column]) -> Iterator[str]:
@@ -166,7 +169,9 @@ def _find(name: str, columns: Sequence[Column]) -> Column:
             raise ValueError(f"{len(matches)} columns are called {name!r}. Give each its own name")
         if matches:
             return matches[0]
-    raise ValueError(f"it has no column {name!r}. Its columns are {[c.name for c in columns][:50]}")
+    raise ValueError(
+        f"it has no column {name!r}. Its columns are {quoted(c.name for c in columns)}"
+    )
 
 
 def _matches(name: str, columns: Sequence[Column]) -> Iterator[list[Column]]:

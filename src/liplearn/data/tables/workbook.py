@@ -18,6 +18,7 @@ from liplearn.data.tables.cells import (
     Cells,
     Rows,
     find_decimal_mark,
+    quoted,
 )
 from liplearn.data.tables.header import find_header, row_that_names
 from liplearn.data.tables.options import FileOptions, check_bytes, check_shape
@@ -59,7 +60,7 @@ def _choose_sheet(sheets: dict[str, Any], asked: Sequence[str], options: FileOpt
         }
         return max(heads, key=lambda title: bool(row_that_names(heads[title], asked)))
     if options.sheet not in sheets:
-        raise ValueError(f"it has no sheet {options.sheet!r}. Its sheets are {list(sheets)}")
+        raise ValueError(f"it has no sheet {options.sheet!r}. Its sheets are {quoted(sheets)}")
     return options.sheet
 
 

@@ -96,4 +96,5 @@ def _points(case: xr.Dataset, summary: dict[str, Any]) -> pd.DataFrame:
 
 def _target(summary: dict[str, Any]) -> str:
     name = " ".join(summary["target"].split())
+    name = f"column {name}" if name.isdigit() else name
     return literal(name if len(name) <= 30 else f"{name[:29]}…")
