@@ -94,9 +94,7 @@ def _series_lines(summary: dict[str, Any]) -> list[str]:
 
 def _line(name: str, *cells: str | float | None) -> str:
     texts = [cell if isinstance(cell, str) else _number(cell) for cell in cells]
-    return f"{name:<22}" + "".join(
-        f"{text:>{6 if at == 0 and len(texts) > 1 else 16}}" for at, text in enumerate(texts)
-    )
+    return f"{name:<22}" + "".join(f"{text:>15}" for text in texts)
 
 
 def _number(value: float | None) -> str:

@@ -66,7 +66,12 @@ def _accuracy(case: xr.Dataset, summary: dict[str, Any], judge: Judge) -> Findin
     model = min(validated, key=validation.__getitem__, default=INTERPOLATION)
     squares = case["squared_error"]
     ratios = np.sqrt(_ratio(case, squares.sel(model=model), squares.sel(model=LINEAR)))
-    return replace(judge.at_most(Estimate.from_resamples(ratios), 1), note=model)
+    finding = replace(judge.at_most(Estimate.from_resamples(ratios), 1), note=model)
+    return (
+        finding.contradicted(f"{model} diverged")
+        if np.isinf(squares.sel(model=model)).any()
+        else finding
+    )
 
 
 def _ratio(case: xr.Dataset, numerator: xr.DataArray, denominator: xr.DataArray) -> Floats:
