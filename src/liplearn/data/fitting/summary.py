@@ -77,7 +77,7 @@ def _table_lines(summary: dict[str, Any]) -> list[str]:
         "",
         f"Too few rows to calibrate a {nominal} interval."
         if interval["width"] is None
-        else f"Calibrated {nominal} interval: ±{interval['width'] / 2:.4g}, "
+        else f"Calibrated {nominal} interval: +/- {interval['width'] / 2:.4g}, "
         f"which covers {interval['coverage']:.1%} of the held-out rows.",
     ]
 

@@ -146,7 +146,7 @@ def _filled_columns(cells: Cells) -> tuple[list[Column], list[Column], list[int]
     if is_empty.all():
         raise ValueError("it has no data rows")
     kept = [at for at, name in enumerate(names) if name or not is_empty[at].all()]
-    is_blank = is_empty.all(axis=0)
+    is_blank = np.asarray(is_empty.all(axis=0))
     first, last = np.flatnonzero(~is_blank)[[0, -1]]
     body, is_blank = body.iloc[first : last + 1], is_blank[first : last + 1]
     # In a single column, a blank row may be a missing value.
