@@ -6,5 +6,13 @@ rates:
   replicates: 400
   max_d: 5
 
+online:
+  replicates: 100
+  steps: 1e6
+
+control:
+  replicates: 100
+  steps: 1e6
+
 measurements:
   replicates: 20

@@ -7,5 +7,15 @@ rates:
   max_n: 1e6
   include: [d1-alpha1-eta1, d1-alpha1-eta4, d1-alpha0.5-eta1, d2-alpha1-eta1, d1-rough, d1-half-L]
 
+online:
+  replicates: 8
+  steps: 3000
+  include: [random, cliff, two-outputs, half-L]
+
+control:
+  replicates: 8
+  steps: 2000
+  include: [pendulum, pendulum-horizontal, contraction-random, pendulum-unstable]
+
 measurements:
   replicates: 4

@@ -9,7 +9,7 @@ from pydantic import DirectoryPath
 
 from liplearn.schema import Strict
 
-Suite = Literal["estimators", "measurements"]
+Suite = Literal["estimators", "loops", "measurements"]
 
 
 class Benchmarks(Strict):

@@ -1,6 +1,7 @@
 """Many online interpolators that take one step together, in one call."""
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport NAN, fabs
 from libc.stdint cimport int64_t
 
@@ -38,6 +39,7 @@ cdef class Learners:
     cdef bint adapts
     cdef double[::1] allowance, limits
     cdef int64_t[::1] pairs
+    cdef double[::1] point, values, ceiling, floor  # of the learner whose turn it is
 
     def __cinit__(self, lipschitz, Py_ssize_t features, double p, double alpha, allowance=None):
         self.constants = self.lipschitz = np.array(lipschitz, dtype=np.float64, order="C")
@@ -49,6 +51,8 @@ cdef class Learners:
         self.allowance = np.full(self.outputs, allowance if self.adapts else 0, dtype=np.float64)
         self.limits = np.empty(2 * self.outputs)
         self.pairs = np.empty(2 * self.outputs, dtype=np.int64)
+        self.point = np.empty(features)
+        self.values, self.ceiling, self.floor = np.empty((3, self.outputs))
 
     def sizes(self):
         """How many samples each learner keeps."""
@@ -56,29 +60,67 @@ cdef class Learners:
 
     def step(
         self,
-        const double[:, ::1] X not None,
-        const double[:, ::1] y not None,
-        double[:, :, ::1] out not None,
+        const double[:, :] X not None,
+        const double[:, :] y not None,
+        double[:, :] prediction not None,
     ):
-        """Write each learner's ceiling and floor at its row of X to `out`, then learn its row of y.
+        """Predict at each learner's column of X, and then learn its column of y.
 
-        They are 0 before the first sample. They are NaN for a row that has diverged, which is
-        not learned. The GIL is kept, since a step takes microseconds.
+        The prediction is 0 before the first sample. It is NaN for a column that has diverged,
+        which is not learned. The GIL is kept, since a step takes microseconds.
         """
-        cdef Py_ssize_t row, count = len(self.trees)
-        if not (
-            X.shape[0] == y.shape[0] == out.shape[1] == count
-            and X.shape[1] == self.features
-            and y.shape[1] == out.shape[2] == self.outputs
-            and out.shape[0] == 2
-        ):
-            raise ValueError("The shapes of X, y and out do not fit these learners.")
-        for row in range(count):
-            self.step_one(row, Batch(&X[row, 0], 1, &out[0, row, 0], &out[1, row, 0]), &y[row, 0])
+        cdef Py_ssize_t learner, entry
+        self.check(&X.shape[0], self.features)
+        self.check(&y.shape[0], self.outputs)
+        self.check(&prediction.shape[0], self.outputs)
+        for learner in range(X.shape[1]):
+            for entry in range(self.features):
+                self.point[entry] = X[entry, learner]
+            for entry in range(self.outputs):
+                self.values[entry] = y[entry, learner]
+            self.step_one(learner)
+            for entry in range(self.outputs):
+                prediction[entry, learner] = (self.ceiling[entry] + self.floor[entry]) / 2
 
-    cdef int step_one(self, Py_ssize_t row, Batch at, const double* y) except -1:
+    def replay(self, const double[:, :, :] X not None, const double[:, :, :] y not None):
+        """Take a step for each entry of the first axis. Return the ceilings and the floors.
+
+        It suits samples that do not depend on the predictions. Each learner then takes all its
+        steps at once, while its tree is in the cache.
+        """
+        cdef Py_ssize_t learner, step, entry
+        self.check(&X.shape[1], self.features)
+        self.check(&y.shape[1], self.outputs)
+        if X.shape[0] != y.shape[0]:
+            raise ValueError("X and y differ in their number of steps.")
+        envelopes = np.empty((2, y.shape[0], y.shape[1], y.shape[2]))
+        cdef double[:, :, :, ::1] out = envelopes
+        for learner in range(X.shape[2]):
+            for step in range(X.shape[0]):
+                for entry in range(self.features):
+                    self.point[entry] = X[step, entry, learner]
+                for entry in range(self.outputs):
+                    self.values[entry] = y[step, entry, learner]
+                self.step_one(learner)
+                for entry in range(self.outputs):
+                    out[0, step, entry, learner] = self.ceiling[entry]
+                    out[1, step, entry, learner] = self.floor[entry]
+            PyErr_CheckSignals()
+        return envelopes
+
+    cdef int check(self, const Py_ssize_t* shape, Py_ssize_t rows) except -1:
+        if shape[0] != rows or shape[1] != len(self.trees):
+            raise ValueError(
+                f"These learners need the shape ({rows}, {len(self.trees)}), "
+                f"and not ({shape[0]}, {shape[1]})."
+            )
+        return 0
+
+    cdef int step_one(self, Py_ssize_t row) except -1:
         cdef Tree tree = <Tree>self.trees[row]
         cdef const Layout* layout = &tree.layout
+        cdef Batch at = Batch(&self.point[0], 1, &self.ceiling[0], &self.floor[0])
+        cdef const double* y = &self.values[0]
         cdef double* lipschitz = &self.constants[row, 0]
         cdef bint tame = is_tame(at.queries, self.features) and is_tame(y, self.outputs)
         cdef bint matters = self.adapts or not layout.count, too_steep = False

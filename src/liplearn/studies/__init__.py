@@ -5,6 +5,8 @@ from types import ModuleType
 
 STUDIES = [
     "rates",
+    "online",
+    "control",
     "measurements",
 ]
 

@@ -1,0 +1,157 @@
+import math
+from typing import Annotated, Any, Literal, Self, get_args
+
+import numpy as np
+from pydantic import Field, field_validator, model_validator
+
+from liplearn.problems.noise import NoiseChoice
+from liplearn.problems.plants import PlantChoice
+from liplearn.problems.signals import Signal, SignalChoice
+from liplearn.schema import Positive
+from liplearn.simulation.closed_loop import closed_loop, no_learning, planned
+from liplearn.simulation.excitation import STRETCH
+from liplearn.studies.cases import Cost
+from liplearn.studies.loop_cases import LoopCase, LoopStudy
+
+Learner = Literal["interpolation", "lacki", "true_dynamics", "no_learning"]
+AT_REST = 1e-9
+SECTION_6_1: dict[str, Any] = {
+    "plant": PlantChoice.of("pendulum"),
+    "reference": SignalChoice.of("constant", value=2 * math.pi),
+    "noise": NoiseChoice.of("power", bound=2.0),
+    "lipschitz": 11,
+}
+
+
+class Case(LoopCase):
+    DATA = {"reference", "noise"}
+
+    plant: PlantChoice = PlantChoice.of("pendulum")
+    """`pendulum`, `pendulum_as_printed`, `wing_rock` (each with the options `k1`, `k2`),
+    `contraction` (`contraction`, `offset`), or `module:name`."""
+    reference: SignalChoice = SignalChoice.of("constant", value=1.0)
+    """The position to follow: `constant` (option `value`), `sine` (`amplitude`, `frequency`),
+    `step_response` (`value`, `frequency`, `damping`), `uniform` (`bound`), or `module:name`."""
+    lipschitz: Positive | None = None
+    """L, in the Euclidean metric. By default, the plant's own constant."""
+    learners: Annotated[list[Learner], Field(min_length=1)] = list(get_args(Learner))
+    """The models that the law is run with, on the same noise. `interpolation` must be one."""
+    control_limit: Positive = 100.0
+    """The size that no component of the control may pass, for the law to count as bounded."""
+
+    def signal(self) -> Signal:
+        return self.reference.build()
+
+    def features(self) -> int:
+        return len(self.plant.build().start)
+
+    def constant(self) -> float:
+        return self.lipschitz or self.plant.build().lipschitz
+
+    def is_figure_4(self) -> bool:
+        return all(getattr(self, key) == value for key, value in SECTION_6_1.items())
+
+    def needs_learning(self) -> bool:
+        """Whether there is any drift to cancel, once the state follows the reference."""
+        plant, excitation = self.plant.build(), self.excitation(self.rehearsal().seeds, STRETCH)
+        references, _, _ = next(planned(plant, excitation))
+        states = references[STRETCH // 2 :].swapaxes(0, 1) - plant.fixed_point()[:, None, None]
+        return bool(abs(plant.drift(states)).max() > AT_REST)
+
+    def labels(self) -> dict[str, str | float]:
+        plant = self.plant.build()
+        return super().labels() | {
+            "lipschitz": self.constant(),
+            "plant_lipschitz": float(plant.lipschitz),
+            "region": float(plant.region),
+            "contraction": float(plant.contraction),
+            "fixed_point": float(abs(plant.fixed_point()).sum()),
+            "theorem": "Corollary 21" if plant.is_linear else "Theorem 19",
+            "needs_learning": self.needs_learning(),
+            "is_figure_4": self.is_figure_4(),
+        }
+
+    def cost(self, replicates: int) -> Cost:
+        plant = self.plant.build()
+        per_search = 1e-7 * self.steps ** (0.33 if self.signal().is_random else 0.1)
+        searches = 1 + 4 * ("lacki" in self.learners)
+        per_step = 3e-5 + replicates * searches * per_search * plant.outputs
+        row = 8e-6 * (self.features() + plant.outputs)
+        megabytes = row * (4 * self.steps + 10 * STRETCH * len(self.learners))
+        return Cost(1 + self.steps * per_step, 300 + replicates * megabytes)
+
+    @field_validator("learners")
+    @classmethod
+    def _interpolation_first(cls, learners: list[Learner]) -> list[Learner]:
+        if "interpolation" not in learners:
+            raise ValueError("it must include interpolation")
+        return [learner for learner in get_args(Learner) if learner in learners]
+
+    @field_validator("plant")
+    @classmethod
+    def _can_be_made(cls, plant: PlantChoice) -> PlantChoice:
+        plant.build()
+        return plant
+
+    @model_validator(mode="after")
+    def _can_run(self) -> Self:
+        plant = self.plant.build()
+        try:
+            self.labels()
+            (stretch,) = closed_loop(plant, [no_learning] * 3, self.rehearsal())
+            residuals = stretch.residuals(plant)
+        except Exception as error:  # a user's class can raise anything
+            raise ValueError(f"plant or reference: a trial step failed: {error!r}") from error
+        if not np.isfinite(residuals).all():
+            raise ValueError("plant or reference: the first steps are not finite")
+        if self.role == "test" and self.constant() < plant.lipschitz:
+            raise ValueError(f"lipschitz: a test needs at least the plant's {plant.lipschitz:.4g}")
+        if self.role == "test" and not plant.contraction < 1:
+            raise ValueError(
+                f"role: the error dynamics grow by {plant.contraction:.4g} a step, so this "
+                "cannot be a test"
+            )
+        return self
+
+
+class Settings(LoopStudy[Case]):
+    def grid(self) -> dict[str, Case]:
+        def pendulum(**changes: Any) -> Case:
+            return Case(**SECTION_6_1 | changes)
+
+        def contraction(offset: float = 0.0, **changes: Any) -> Case:
+            plant = PlantChoice.of("contraction", offset=offset)
+            # The law keeps |u| within |ξ| + |φ| + |f| + ē = 1 + (offset + ½) + 2 + ½.
+            return Case(plant=plant, lipschitz=3, control_limit=4 + offset, **changes)
+
+        horizontal = SignalChoice.of("constant", value=math.pi / 2)
+        return {
+            "pendulum": pendulum(),
+            "pendulum-horizontal": pendulum(reference=horizontal),
+            "pendulum-sine": pendulum(reference=SignalChoice.of("sine")),
+            "wing-rock": Case(
+                plant=PlantChoice.of("wing_rock"),
+                reference=SignalChoice.of("step_response"),
+                noise=NoiseChoice.of("power", bound=0.2),
+                lipschitz=5,
+            ),
+            "contraction": contraction(),
+            "contraction-offset": contraction(offset=0.25),
+            "contraction-random": contraction(
+                reference=SignalChoice.of("uniform"),
+                regular_sampling=True,
+                # LACKI keeps every sample, and its small constant makes each search a wide one.
+                learners=["interpolation", "true_dynamics", "no_learning"],
+            ),
+            "pendulum-as-printed": pendulum(
+                role="control",
+                plant=PlantChoice.of("pendulum_as_printed"),
+                learners=["interpolation"],
+            ),
+            "pendulum-unstable": pendulum(
+                role="control",
+                plant=PlantChoice.of("pendulum", k1=20.0),
+                reference=horizontal,
+                learners=["interpolation", "true_dynamics"],
+            ),
+        }

@@ -1,0 +1,112 @@
+from collections.abc import Sequence
+
+import numpy as np
+import xarray as xr
+
+from liplearn.arrays import Floats
+from liplearn.kernels.index import TreeIndex
+from liplearn.kernels.learners import Learners
+from liplearn.problems.plants import Plant
+from liplearn.simulation.closed_loop import (
+    Stretch,
+    closed_loop,
+    learning,
+    no_learning,
+    true_dynamics,
+)
+from liplearn.simulation.windows import DIVERGED, WindowMeans, highest, one_norm
+from liplearn.studies.control.settings import Case
+from liplearn.studies.datasets import variable
+
+PORTRAIT_CELLS = 48
+CHECKS = {
+    "largest_control": "largest size of a component of the control",
+    "largest_state": "largest size of a component of the state",
+    "recursion_residual": "largest departure from the error recursion",
+}
+
+
+def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
+    plant, sizes = case.plant.build(), case.sizes()
+    zeros = np.zeros((len(seeds), plant.outputs))
+    lacki = Learners(zeros, case.features(), 2, 1, case.allowance())
+    models = {
+        "interpolation": learning(Learners(zeros + case.constant(), case.features(), 2, 1)),
+        "lacki": learning(lacki),
+        "true_dynamics": true_dynamics,
+        "no_learning": no_learning,
+    }
+    lanes = len(case.learners), len(seeds)
+    tracking, prediction = WindowMeans(sizes, lanes), WindowMeans(sizes, lanes)
+    peaks = np.zeros((len(CHECKS), *lanes))
+    fixed_point = plant.fixed_point()[:, None, None]
+    variables: dict[str, xr.Variable] = {}
+
+    excitation = case.excitation(seeds, case.steps)
+    with np.errstate(over="ignore", invalid="ignore"):  # runs may diverge
+        for stretch in closed_loop(plant, [models[name] for name in case.learners], excitation):
+            distances = one_norm(stretch.references - stretch.states - fixed_point)
+            tracking.add(distances[1:])
+            prediction.add(one_norm(stretch.drifts - stretch.estimates))
+            checked = stretch.controls, stretch.states, stretch.residuals(plant)
+            peaks = np.maximum(peaks, [highest(abs(values)) for values in checked])
+            if not variables:
+                variables, steps = _opening(case, plant, stretch, distances), len(distances)
+
+    by_window = "learner replicate n"
+    variables |= {
+        "tracking_error": variable(by_window, tracking.means, "window mean of ‖ζ − ζ*‖₁"),
+        "prediction_error": variable(by_window, prediction.means, "window mean of ‖f − f̂‖₁"),
+    }
+    for (name, long_name), peak in zip(CHECKS.items(), peaks, strict=True):
+        variables[name] = variable("learner replicate", peak, long_name)
+    if "lacki" in case.learners:
+        constants = lacki.lipschitz.max(axis=1)
+        variables["lacki_constant"] = variable("replicate", constants, "LACKI's last constant")
+    coordinates = {
+        "n": variable("n", sizes, "last step of the window"),
+        "step": variable("step", range(steps), "step"),
+        "learner": variable("learner", case.learners, "model in the control law"),
+        "component": variable("component", range(case.features()), "component of the state"),
+    }
+    return xr.Dataset(variables, coordinates).transpose("replicate", ...)
+
+
+def _opening(
+    case: Case, plant: Plant, stretch: Stretch, distances: Floats
+) -> dict[str, xr.Variable]:
+    """What is kept of the first stretch, step by step. The examples are of the first trial."""
+    states = stretch.states[..., 0]
+    states = np.where(abs(states) < DIVERGED, states, np.inf)
+    variables = {
+        "example_state": variable("step component learner", states, "state in one trial"),
+        "example_reference": variable(
+            "step component", stretch.references[..., 0, 0], "reference in that trial"
+        ),
+    }
+    if case.is_figure_4():
+        variables["trial_error"] = variable(
+            "step replicate", distances[:, 0], "‖ζ − ζ*‖₁ under interpolation"
+        )
+    if case.features() == 2 and np.isfinite(states[..., 0]).all():
+        observed = stretch.drifts[..., 0, 0] + stretch.noise[..., 0]
+        variables |= _portrait(plant, case.constant(), states[:-1, :, 0], observed)
+    return variables
+
+
+def _portrait(
+    plant: Plant, lipschitz: float, states: Floats, observed: Floats
+) -> dict[str, xr.Variable]:
+    """The error of the model that these samples give, on a grid around them."""
+    index = TreeIndex(np.ones(2), plant.outputs, 2, 1)
+    index.extend(np.ascontiguousarray(states), np.ascontiguousarray(observed))
+    margin = 0.1 * np.maximum(np.ptp(states, axis=0), 1)
+    ticks = np.linspace(states.min(axis=0) - margin, states.max(axis=0) + margin, PORTRAIT_CELLS)
+    grid = np.stack(np.meshgrid(*ticks.T), axis=-1).reshape(-1, 2)
+    estimates = index.envelopes(grid, np.full(plant.outputs, lipschitz)).mean(axis=0)
+    errors = one_norm(plant.drift(grid.T).T - estimates).reshape(PORTRAIT_CELLS, -1)
+    return {
+        "portrait_x": variable("column", ticks[:, 0], "first component of the state"),
+        "portrait_y": variable("row", ticks[:, 1], "second component of the state"),
+        "model_error": variable("row column", errors, "‖f − f̂‖₁ at the end of the example"),
+    }
