@@ -99,7 +99,8 @@ not 0 along the reference. The mean of $norm(zeta - zeta_*)_1$ in the last windo
 
 #finding("control", "Loop assumptions")
 These rows check, at every step of every trial under interpolation, that the control stays within
-its stated limit, and that the error recursion holds to rounding. If the drift is Lipschitz only on
+its stated limit, and that the error recursion holds to rounding, relative to
+$1 + norm(zeta - zeta_*)_1$. If the drift is Lipschitz only on
 a region, they also check that the state stays inside.
 #for case in cases.filter(case => case.region != none) [
   For #raw(case.name) the region is $norm(x)_oo <= #num(case.region)$.
@@ -107,8 +108,8 @@ a region, they also check that the state stays inside.
 #for case in cases.filter(case => case.role == "control") [
   #let (largest_control, recursion_residual, ..) = facts.at(case.name)
   #if largest_control == none [The control #raw(case.name) diverged.] else [
-    In the control #raw(case.name), $abs(u)$ reached #size(largest_control), and the recursion was
-    off by up to #size(recursion_residual).
+    In the control #raw(case.name), $abs(u)$ reached #size(largest_control), and the relative
+    departure from the recursion #size(recursion_residual).
   ]
 ]
 

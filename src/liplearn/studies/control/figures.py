@@ -78,7 +78,7 @@ def control_portraits(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
 
     def draw(axes: Axes, case: xr.Dataset) -> pd.DataFrame:
         x, y, errors = case["portrait_x"], case["portrait_y"], case["model_error"]
-        axes.pcolormesh(x, y, errors, norm=scale, cmap="rocket_r", alpha=0.8, rasterized=True)
+        axes.pcolormesh(x, y, errors, norm=scale, cmap="YlOrBr", rasterized=True)
         path = case["example_state"].sel(learner="interpolation", component=[0, 1]).values
         line = "none" if label(case, "regular_sampling") else "-"
         axes.plot(*path.T, marker=".", markersize=1, linestyle=line, linewidth=0.6, color="C0")
@@ -86,7 +86,7 @@ def control_portraits(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
         cells = case[["portrait_x", "portrait_y", "model_error"]]
         return cells.reset_coords(drop=True).to_dataframe()
 
-    figure, table = case_panels(results.sel(case=names), draw, "$x_1$", "$x_2$")
+    figure, table = case_panels(results.sel(case=names), draw, "$x_1$", "$x_2$", aspect=0.9)
     mesh = figure.axes[0].collections[0]
     figure.colorbar(mesh, ax=figure.axes, label=r"$\|f - \hat f\|_1$", extend="both", aspect=40)
     return Drawing(figure, table)

@@ -22,7 +22,7 @@ PORTRAIT_CELLS = 48
 CHECKS = {
     "largest_control": "largest size of a component of the control",
     "largest_state": "largest size of a component of the state",
-    "recursion_residual": "largest departure from the error recursion",
+    "recursion_residual": "largest departure from the error recursion, over 1 + ‖ζ − ζ*‖₁",
 }
 
 
@@ -48,7 +48,8 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
             distances = one_norm(stretch.references - stretch.states - fixed_point)
             tracking.add(distances[1:])
             prediction.add(one_norm(stretch.drifts - stretch.estimates))
-            checked = stretch.controls, stretch.states, stretch.residuals(plant)
+            residuals = stretch.residuals(plant) / (1 + distances[1:, None])
+            checked = stretch.controls, stretch.states, residuals
             peaks = np.maximum(peaks, [highest(abs(values)) for values in checked])
             if not variables:
                 variables, steps = _opening(case, plant, stretch, distances), len(distances)

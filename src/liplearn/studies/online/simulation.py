@@ -29,7 +29,7 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
             errors = one_norm(f - (ceiling + floor) / 2)
             moments.add(np.stack([errors**moment for moment in MOMENTS], axis=1))
             widths = ceiling - floor + allowance
-            width.add(one_norm(np.maximum(widths, 0)))
+            width.add(one_norm(widths))
             crossing = np.maximum(crossing, highest(-widths))
             if case.lacki:
                 misses = abs(f - lacki.replay(X, centred).mean(axis=0))
@@ -39,7 +39,7 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
 
     variables = {
         "error_moment": variable("moment replicate n", moments.means, "window mean of ‖f − f̂‖₁ᵖ"),
-        "width": variable("replicate n", width.means, "window mean of the width of the bounds"),
+        "width": variable("replicate n", width.means, "window mean of ‖upper − lower‖₁"),
         "crossing": variable(
             "replicate", crossing, "largest excess of a lower over an upper bound"
         ),
