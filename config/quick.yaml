@@ -9,8 +9,8 @@ rates:
 
 online:
   replicates: 8
-  steps: 3000
-  include: [random, cliff, two-outputs, half-L]
+  steps: 1e4
+  include: [random, cliff, two-outputs, two-outputs-quarter-L]
 
 control:
   replicates: 8

@@ -135,7 +135,6 @@ class Settings(LoopStudy[Case]):
                 noise=NoiseChoice.of("power", bound=0.2),
                 lipschitz=5,
             ),
-            "contraction": contraction(),
             "contraction-offset": contraction(offset=0.25),
             "contraction-random": contraction(
                 reference=SignalChoice.of("uniform"),

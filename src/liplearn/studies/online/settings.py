@@ -84,19 +84,25 @@ class Case(LoopCase):
 
 class Settings(LoopStudy[Case]):
     def grid(self) -> dict[str, Case]:
-        pair = SystemChoice.of("saturating", outputs=2)
         constant = SignalChoice.of("constant")
-        half: dict[str, Any] = {"role": "control", "lipschitz_factor": 0.5}
+        # At d = 4, a constant with room to spare halves the cost of a search.
+        pair: dict[str, Any] = {
+            "system": SystemChoice.of("saturating", outputs=2),
+            "lipschitz_factor": 2,
+        }
         return {
-            "random": Case(regular_sampling=True, lacki=True),
+            "random": Case(regular_sampling=True),
             "constant": Case(input=constant, lacki=True),
             "cliff": Case(system=SystemChoice.of("cliff"), input=constant, lacki=True),
             "lags": Case(
                 system=SystemChoice.of("saturating", lags=2, input_lags=1),
                 input=SignalChoice.of("sine"),
             ),
-            "two-outputs": Case(system=pair, regular_sampling=True),
-            "two-outputs-constant": Case(system=pair, input=constant),
-            "half-L": Case(**half, regular_sampling=True),
-            "two-outputs-half-L": Case(**half, system=pair, regular_sampling=True),
+            "two-outputs": Case(**pair, regular_sampling=True),
+            "two-outputs-constant": Case(**pair, input=constant),
+            "half-L": Case(role="control", lipschitz_factor=0.5, regular_sampling=True),
+            # At d = 4 and half of L*, the error has not yet stalled after 10⁵ steps.
+            "two-outputs-quarter-L": Case(
+                role="control", system=pair["system"], lipschitz_factor=0.25, regular_sampling=True
+            ),
         }
