@@ -2,6 +2,15 @@
 output: runs/large
 job_seconds: 1200
 
+consistency:
+  replicates: 400
+
+comparison:
+  replicates: 200
+
+lacki:
+  replicates: 200
+
 rates:
   replicates: 400
   max_d: 5

@@ -2,6 +2,21 @@
 output: runs/quick
 smoke_test: true
 
+consistency:
+  replicates: 8
+  max_n: 1e4
+  include: [design-grids-d1, noise-uniform, metric-p2, control-hole]
+
+comparison:
+  replicates: 8
+  max_n: 1e5
+  include: ["interpolation-eta[14]", "nadaraya_watson-eta[14]", half-L]
+
+lacki:
+  replicates: 8
+  max_n: 3e4
+  include: [sine, wide]
+
 rates:
   replicates: 8
   max_n: 1e6

@@ -36,31 +36,49 @@ cdef struct Tile:
 
 
 cdef inline void open_leaf(
-    const Layout* layout, const Probe* probe, Block query, Block known, Py_ssize_t leaf
+    const Layout* layout,
+    const Probe* probe,
+    Block queries,
+    Block known,
+    uint64_t served,
+    Py_ssize_t leaf,
 ) noexcept nogil:
-    """Tighten one query's envelopes with the samples of a leaf."""
+    """Tighten the envelopes of the queries in the mask `served` with the samples of a leaf.
+
+    Each step is a short loop over the queries, so that the CPU overlaps their long latencies.
+    """
     cdef Block samples = leaf_block(layout, leaf)
-    cdef double distance[LEAF]
-    cdef double above[HALF]
-    cdef double below[HALF]
+    cdef double distance[TILE][LEAF]
+    cdef double above[TILE][HALF]
+    cdef double below[TILE][HALF]
+    cdef int lanes[TILE]
     cdef double* ceiling
     cdef double* floor
     cdef const double* y
-    cdef double reach, other_reach
+    cdef double lipschitz, reach, other_reach
     cdef Py_ssize_t output
-    cdef int lane
-    distances(&probe.metric, query, samples, LEAF, distance)
+    cdef int count = 0, query, lane
+    while served:
+        lanes[count] = lowest_bit(served)
+        distances(&probe.metric, one_lane(queries, lanes[count]), samples, LEAF, distance[count])
+        served &= served - 1
+        count += 1
     for output in range(layout.outputs):
         y = samples.low + (layout.metric.features + output) * LEAF
-        for lane in range(HALF):
-            reach = probe.lipschitz[output] * distance[lane]
-            other_reach = probe.lipschitz[output] * distance[HALF + lane]
-            above[lane] = min(reach + y[lane], other_reach + y[HALF + lane])
-            below[lane] = min(reach - y[lane], other_reach - y[HALF + lane])
+        lipschitz = probe.lipschitz[output]
+        # The floor is the ceiling of -y, negated.
+        for query in range(count):
+            for lane in range(HALF):
+                reach = lipschitz * distance[query][lane]
+                other_reach = lipschitz * distance[query][HALF + lane]
+                above[query][lane] = min(reach + y[lane], other_reach + y[HALF + lane])
+                below[query][lane] = min(reach - y[lane], other_reach - y[HALF + lane])
         ceiling = <double*>known.high + output * known.stride
         floor = <double*>known.low + output * known.stride
-        ceiling[0] = min(ceiling[0], least(above, HALF))
-        floor[0] = max(floor[0], -least(below, HALF))
+        for query in range(count):
+            lane = lanes[query]
+            ceiling[lane] = min(ceiling[lane], least(above[query], HALF))
+            floor[lane] = max(floor[lane], -least(below[query], HALF))
 
 
 cdef dispatched search_alone(
@@ -76,7 +94,7 @@ cdef dispatched search_alone(
     while leaf >= 0:
         if leaf != first or not opened[0]:
             ceiling = probe.ceiling[0]
-            open_leaf(layout, &probe, query, known, leaf)
+            open_leaf(layout, &probe, query, known, 1, leaf)
             guess[0] = leaf if probe.ceiling[0] < ceiling else guess[0]
             opened[0] += 1
         leaf = next_leaf(&walk, layout, &probe)
@@ -121,10 +139,7 @@ cdef dispatched search_together(
     begin(&walk, layout)
     while True:
         if leaf >= 0:
-            while served:
-                lane = lowest_bit(served)
-                open_leaf(layout, centre, one_lane(queries, lane), one_lane(known, lane), leaf)
-                served &= served - 1
+            open_leaf(layout, centre, queries, known, served, leaf)
             loosen_centre(layout, &tile)
         lane = next_child(&walk, layout, centre)
         if lane < 0:

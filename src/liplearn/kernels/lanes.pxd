@@ -6,7 +6,7 @@ from libc.string cimport memcpy
 cdef extern from *:
     """
     #if defined(__x86_64__) && defined(__GLIBC__) && __has_attribute(target_clones)
-    #define DISPATCHED __attribute__((flatten, target_clones("avx512f", "avx2", "default"))) void
+    #define DISPATCHED __attribute__((flatten, target_clones("arch=x86-64-v4", "avx2", "default"))) void
     #else
     #define DISPATCHED __attribute__((flatten)) void
     #endif

@@ -31,6 +31,12 @@ class Space:
         """From the centre of a cube to its corners, before alpha."""
         return float(side / 2 * self.d ** (1 / self.p))
 
+    def grid(self, points: int) -> Floats:
+        """The centres of about this many equal cubes, with the last coordinate running fastest."""
+        per_axis = round(points ** (1 / self.d))
+        axis = (np.arange(per_axis) + 0.5) / per_axis
+        return np.stack(np.meshgrid(*[axis] * self.d, indexing="ij"), axis=-1).reshape(-1, self.d)
+
     def empty_index(self) -> Index:
         if self.periodic:
             return ScanIndex(self.norms, self.d, 1, self.alpha)

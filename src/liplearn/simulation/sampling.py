@@ -15,7 +15,7 @@ import numpy as np
 from liplearn.arrays import Floats
 from liplearn.problems.noise import Noise
 from liplearn.problems.regression import Problem
-from liplearn.simulation.supremum import Bracket, Error, bracket_errors
+from liplearn.simulation.supremum import TOLERANCE, Bracket, Error, bracket_errors
 
 GROWTH = 4  # of n, between two measurements of δ
 LOOSE = 0.25  # δ only has to be an upper bound
@@ -65,6 +65,12 @@ class Sampler:
             tolerances = {Error.UPPER: LOOSE, Error.LOWER: LOOSE} | tolerances
         self._bracket = bracket_errors(self.problem, self.index, self.lipschitz, tolerances)
         return self._bracket
+
+    def record(self, sizes: list[int], errors: list[Error]) -> Iterator[Floats]:
+        """Grow to each size in turn, and yield the sup errors there, indexed by `Error`."""
+        for size in sizes:
+            self.grow_to(size)
+            yield self.measure(dict.fromkeys(errors, TOLERANCE)).attained
 
     def tails(self) -> Tails:
         return Tails.within(self.problem.noise, self._bracket or self.measure({}))

@@ -35,9 +35,16 @@ class Bracket(NamedTuple):
 
 
 def bracket_errors(
-    problem: Problem, index: Index, lipschitz: float, tolerances: dict[Error, float]
+    problem: Problem,
+    index: Index,
+    lipschitz: float,
+    tolerances: dict[Error, float],
+    max_cells: float = np.inf,
 ) -> Bracket:
-    """Bracket the listed errors to their relative tolerances. The others come out loose."""
+    """Bracket the listed errors to their relative tolerances. The others come out loose.
+
+    So do all, though they stay true, if the search needs more than `max_cells` cells.
+    """
     space, errors = problem.space, _Errors(problem, index, lipschitz)
     wanted, tolerance = list(tolerances), np.array(list(tolerances.values()))
     corners = np.array(list(product([-0.25, 0.25], repeat=space.d)))
@@ -46,14 +53,16 @@ def bracket_errors(
         # The error peaks in cusps at the samples, which the cells' centres near only slowly.
         attained = errors.at(index.samples()[0]).max(axis=1)
 
-    pending = [_first_cells(space.d)]
+    per_axis = 2 ** (9 // space.d)  # a coarser first level would cost the same, and settle nothing
+    pending = [(space.grid(per_axis**space.d), 1 / per_axis)]
     while pending:
         centres, side = pending.pop()
         values, limits = errors.on_cells(centres, space.cube_radius(side))
         attained = np.maximum(attained, values.max(axis=1))
         enough = attained[wanted] + tolerance * attained[wanted] + ROUNDING
-        # The last clause ends the search where double precision does.
-        split = (limits[wanted] > enough[:, None]).any(axis=0) & (side > 2.0**-50)
+        max_cells -= len(centres)
+        can_split = max_cells > 0 and side > 2.0**-50  # double precision ends there
+        split = (limits[wanted] > enough[:, None]).any(axis=0) & can_split
         ceiling = np.maximum(ceiling, np.where(split, -np.inf, limits).max(axis=1))
 
         parents, step = centres[split], max(1, CELLS_AT_ONCE // len(corners))
@@ -61,13 +70,6 @@ def bracket_errors(
             children = parents[start : start + step, None] + side * corners
             pending.append((children.reshape(-1, space.d), side / 2))
     return Bracket(attained, np.maximum(ceiling, attained))
-
-
-def _first_cells(d: int) -> tuple[Floats, float]:
-    """Some hundreds: a coarser level would cost the same, and settle nothing."""
-    per_axis = 2 ** (9 // d)
-    axis = (np.arange(per_axis) + 0.5) / per_axis
-    return np.stack(np.meshgrid(*[axis] * d), axis=-1).reshape(-1, d), 1 / per_axis
 
 
 class _Errors:

@@ -4,7 +4,10 @@ from importlib import import_module
 from types import ModuleType
 
 STUDIES = [
+    "consistency",
     "rates",
+    "comparison",
+    "lacki",
     "online",
     "control",
     "measurements",

@@ -9,7 +9,6 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter
 
 from liplearn.analysis.regression import recorded, resampled_means
 
@@ -47,7 +46,7 @@ def draw_curve(axes: Axes, curve: pd.DataFrame, x: str = "n", **style: Any) -> N
     axes.fill_between(
         curve[x], curve["low"], curve["high"], color=line.get_color(), alpha=0.25, linewidth=0
     )
-    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.tick_params(which="minor", labelbottom=False)
 
 
 def draw_rate(axes: Axes, curve: pd.DataFrame, exponent: float, x: str = "n", **style: Any) -> None:

@@ -12,13 +12,15 @@ from liplearn.problems.noise import Noise, NoiseChoice
 from liplearn.problems.regression import Problem
 from liplearn.problems.spaces import Space
 from liplearn.problems.targets import TargetChoice
-from liplearn.schema import Count, Exponent, Norm, Positive
+from liplearn.schema import Count, Exponent, Norm
 from liplearn.simulation.sampling import Sampler, can_sample_tails
 from liplearn.simulation.sizes import recorded_sizes
 from liplearn.studies.cases import Case, Cost, Study
 
 FIRST_SIZE = 100
 SampleSize = Annotated[Count, Field(ge=10 * FIRST_SIZE, le=10**15)]
+
+LipschitzFactor = Annotated[float, Field(gt=0, le=100)]
 
 MAX_DRAWN = 10**10
 MAX_KEPT = 5 * 10**7
@@ -81,7 +83,7 @@ class RegressionCase(Case):
 class FixedConstantCase(RegressionCase):
     """Interpolation with a fixed L, so that only the samples on an envelope need be kept."""
 
-    lipschitz_factor: Positive = 2.0
+    lipschitz_factor: LipschitzFactor = 2.0
     """L, as a multiple of the target's best constant L*."""
     tail_sampling: bool = True
     """Draw only the samples that can move an envelope, where the design and the noise allow."""

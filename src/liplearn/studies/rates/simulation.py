@@ -3,7 +3,7 @@ from collections.abc import Sequence
 import numpy as np
 import xarray as xr
 
-from liplearn.simulation.supremum import TOLERANCE, Error
+from liplearn.simulation.supremum import Error
 from liplearn.studies.datasets import sample_sizes, variable
 from liplearn.studies.rates.settings import Case
 
@@ -21,11 +21,8 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
     counts = np.empty((2, len(seeds), len(sizes)))
     for replicate, seed in enumerate(seeds):
         sampler = case.sampler(seed)
-        for column, size in enumerate(sizes):
-            sampler.grow_to(size)
-            errors[:, replicate, column] = sampler.measure(
-                dict.fromkeys(measured, TOLERANCE)
-            ).attained
+        for column, attained in enumerate(sampler.record(sizes, measured)):
+            errors[:, replicate, column] = attained
             counts[:, replicate, column] = sampler.drawn, len(sampler.index)
 
     variables = {

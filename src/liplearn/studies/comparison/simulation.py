@@ -1,0 +1,50 @@
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import xarray as xr
+
+from liplearn.arrays import Floats
+from liplearn.problems.contenders import Estimator, Smoother
+from liplearn.studies.comparison.settings import Case
+from liplearn.studies.datasets import sample_sizes, variable
+
+# Multiples of n^(-1/3), which is the order of the best bandwidth for a target with a kink.
+BANDWIDTHS = 2 ** (np.arange(-5, 3) / 2)
+# The grid is refined with n, so that it resolves the peaks of the error at every size.
+POINTS_PER_ROOT_N = 48
+
+
+def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
+    errors = np.array([list(_run(case, seed)) for seed in seeds])
+    bandwidths = BANDWIDTHS if errors.shape[2] > 1 else [1.0]
+    dimensions = "replicate n bandwidth"
+    return xr.Dataset(
+        {
+            "sup_error": variable(dimensions, errors[..., 0], "largest error on the grid"),
+            "l2_error": variable(dimensions, errors[..., 1], "root mean square error on the grid"),
+        },
+        sample_sizes(case.sizes())
+        | {"bandwidth": variable("bandwidth", bandwidths, "bandwidth / n^(-1/3); 1 if none")},
+    )
+
+
+def _run(case: Case, seed: np.random.SeedSequence) -> Iterator[list[tuple[float, float]]]:
+    problem = case.problem(seed)
+    X, y = problem.draw(case.max_n)
+    X.flags.writeable = y.flags.writeable = False
+    for size in case.sizes():
+        estimator = case.new_estimator(problem, random_state=int(seed.generate_state(1)[0]))
+        estimator.fit(X[:size], y[:size, 0])
+        points = problem.space.grid(round(POINTS_PER_ROOT_N * size**0.5))
+        truth = problem.target(points)
+        errors = (abs(values - truth) for values in _predictions(estimator, points, size))
+        yield [(error.max(), np.sqrt(np.mean(error**2))) for error in errors]
+
+
+def _predictions(estimator: Estimator, points: Floats, size: int) -> Iterator[Floats]:
+    if isinstance(estimator, Smoother):
+        for estimator.bandwidth in BANDWIDTHS * size ** (-1 / 3):
+            yield estimator.predict(points)
+    else:
+        values = np.reshape(estimator.predict(points), len(points))
+        yield np.where(np.isnan(values), np.inf, values)  # NaN would pass for "not recorded"

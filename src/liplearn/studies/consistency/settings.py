@@ -1,0 +1,42 @@
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from liplearn.studies.regression_cases import FixedConstantCase, RegressionStudy
+
+
+class Case(FixedConstantCase):
+    example: bool = False
+    """Also keep one run's samples, bounds and prediction, to draw."""
+
+    @model_validator(mode="after")
+    def _can_be_drawn(self) -> Self:
+        if self.example and (self.d > 2 or not self.problem().noise.is_bounded):
+            raise ValueError("example: only bounded noise in one or two dimensions can be drawn")
+        return self
+
+
+class Settings(RegressionStudy[Case]):
+    def grid(self) -> dict[str, Case]:
+        """The figures group the cases by the first word of their names."""
+        cases: dict[str, dict[str, Any]] = {
+            **{
+                f"design-{design}-d{d}": {"d": d, "design": design}
+                for d in [1, 2]
+                for design in ["uniform", "skewed", "grids", "sobol"]
+            },
+            "noise-gaussian": {"noise": "truncated_gaussian"},
+            "noise-two-point": {"noise": "two_point"},
+            "noise-asymmetric": {"noise": "asymmetric"},
+            "noise-uniform": {"target": "ripple", "example": True},
+            "metric-p1": {"d": 2, "p": 1},
+            "metric-p2": {"d": 2, "p": 2, "example": True},
+            "metric-p3": {"d": 2, "p": 3},
+            "metric-alpha0.5": {"alpha": 0.5},
+            "metric-alpha0.75": {"alpha": 0.75},
+            "metric-circle": {"periodic": True, "max_n": 10**4},
+            "control-half-L": {"role": "control", "lipschitz_factor": 0.5},
+            "control-hole": {"role": "control", "design": "holed"},
+            "control-laplace": {"role": "control", "noise": "laplace"},
+        }
+        return {name: Case(replicates=48, **settings) for name, settings in cases.items()}

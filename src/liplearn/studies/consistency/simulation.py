@@ -1,0 +1,48 @@
+from collections.abc import Sequence
+
+import numpy as np
+import xarray as xr
+
+from liplearn.simulation.supremum import Error
+from liplearn.studies.consistency.settings import Case
+from liplearn.studies.datasets import sample_sizes, variable
+
+EXAMPLE_SIZES = [30, 300, 3000]
+EXAMPLE_POINTS = 64**2
+
+
+def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
+    sizes = case.sizes()
+    runs = (case.sampler(seed).record(sizes, [Error.PREDICTION]) for seed in seeds)
+    errors = [[attained[Error.PREDICTION] for attained in run] for run in runs]
+    batch = xr.Dataset(
+        {"sup_error": variable("replicate n", errors, "sup error of the prediction")},
+        sample_sizes(sizes),
+    )
+    return batch.merge(_example(case, seeds[0])) if case.example else batch
+
+
+def _example(case: Case, seed: np.random.SeedSequence) -> xr.Dataset:
+    sampler = case.sampler(seed)
+    problem, constants = sampler.problem, np.array([sampler.lipschitz])
+    X, y = problem.draw(EXAMPLE_SIZES[-1])
+    points, envelopes = problem.space.grid(EXAMPLE_POINTS), []
+    for size in EXAMPLE_SIZES:
+        index = problem.space.empty_index()
+        index.extend(X[:size], y[:size])
+        envelopes.append(index.envelopes(points, constants)[..., 0])
+    ceiling, floor = np.swapaxes(envelopes, 0, 1)
+    return xr.Dataset(
+        {
+            "sample_x": variable("sample axis", X, "inputs of the example"),
+            "sample_y": variable("sample", y[:, 0], "outputs of the example"),
+            "point_x": variable("point axis", points, "where the example is evaluated"),
+            "truth": variable("point", problem.target(points), "the target"),
+            "upper": variable("shown point", ceiling - problem.noise.low, "upper bound"),
+            "lower": variable("shown point", floor - problem.noise.high, "lower bound"),
+        },
+        {
+            "shown": variable("shown", EXAMPLE_SIZES, "sample size of the example"),
+            "axis": variable("axis", range(case.d), "coordinate"),
+        },
+    )

@@ -1,0 +1,56 @@
+import pandas as pd
+import xarray as xr
+
+from liplearn.studies.datasets import each_case, label
+from liplearn.studies.drawing import (
+    Drawing,
+    draw_curve,
+    mean_curve,
+    nothing_to_show,
+    panels,
+    shared_legend,
+)
+from liplearn.studies.lacki.claims import constant_gap
+
+SHOWN_SIZES = 3
+
+
+def lacki_convergence(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
+    figure, (gaps, errors) = panels(1, 2, aspect=0.85)
+    tables = []
+    for number, (name, case) in enumerate(each_case(results)):
+        is_control, colour = label(case, "role") == "control", f"C{number}"
+        text = f"{name} (control)" if is_control else name
+        tables.append(mean_curve(constant_gap(case), case=name, quantity="gap of the constant"))
+        draw_curve(gaps, tables[-1], color=colour, label=text)
+        tables.append(mean_curve(case["sup_error"], case=name, quantity="sup error"))
+        draw_curve(errors, tables[-1], color=colour)
+        if not is_control:
+            known = mean_curve(case["sup_error_known"], case=name, quantity="sup error with L*")
+            errors.plot(known["n"], known["mean"], ":", color=colour)
+            tables.append(known)
+    errors.plot([], [], ":", color="0.25", label="with $L^*$ known")
+    gaps.set(title="Lemma 14", xlabel="$n$", ylabel="mean $|L^* - L(n)|$")
+    errors.set(title="Theorem 15", xlabel="$n$", ylabel=r"mean $\|\hat f_n - f\|_\infty$")
+    shared_legend(figure)
+    return Drawing(figure, pd.concat(tables))
+
+
+def lacki_coverage(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
+    cases = {name: case for name, case in each_case(results) if label(case, "role") != "control"}
+    if not cases:
+        return nothing_to_show("Every case is a control.")
+    figure, row = panels(1, len(cases), aspect=min(len(cases) / 4 + 0.3, 1.2), sharey=True)
+    sizes = [n for n in results["n"].values if str(n).strip("0") == "1"]
+    sizes = sizes[:: max(1, (len(sizes) - 1) // (SHOWN_SIZES - 1))]
+    tables = []
+    for axes, (name, case) in zip(row, cases.items(), strict=True):
+        for size in (size for size in sizes if size <= label(case, "max_n")):
+            curve = mean_curve(100 * (1 - case["missed"].sel(n=size)), case=name, n=size)
+            axes.plot(curve["kappa"], curve["mean"], ".-", label=f"$n = 10^{len(str(size)) - 1}$")
+            axes.fill_between(curve["kappa"], curve["low"], curve["high"], alpha=0.25, linewidth=0)
+            tables.append(curve)
+        axes.set(title=name, xlabel=r"$\kappa$")
+    row[0].set(ylabel="% of the domain covered")
+    shared_legend(figure)
+    return Drawing(figure, pd.concat(tables))

@@ -1,0 +1,74 @@
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import xarray as xr
+
+from liplearn.estimators.slopes import SteepestPairs
+from liplearn.kernels.index import Index
+from liplearn.problems.regression import Problem
+from liplearn.simulation.supremum import ROUNDING, TOLERANCE, Error, bracket_errors
+from liplearn.studies.datasets import sample_sizes, variable
+from liplearn.studies.lacki.settings import Case
+
+COVERAGE_POINTS = 1024
+# With too small a λ, L(n) explodes and no bound on a cell is tight. The search is then cut short.
+MAX_CELLS_PAST_TRUE_CONSTANT = 100_000
+
+
+class Record(NamedTuple):
+    constant: float
+    sup_error: float
+    sup_error_known: float
+    missed: list[float]
+
+
+def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
+    runs = [list(_run(case, case.problem(seed))) for seed in seeds]
+
+    def field(name: str, long_name: str, more: str = "") -> tuple[str, xr.Variable]:
+        values = [[getattr(record, name) for record in run] for run in runs]
+        return name, variable(f"replicate n {more}", values, long_name)
+
+    variables = [
+        field("constant", "L(n), the constant of Definition 13"),
+        field("sup_error", "sup error of LACKI; a lower limit where L(n) exceeds 2 L*"),
+        field("sup_error_known", "sup error of interpolation with L = L*, on the same samples"),
+        field("missed", "share of the domain where bounds on kappa L(n) miss the target", "kappa"),
+    ]
+    kappa = variable("kappa", _kappas(case), "safety factor")
+    return xr.Dataset(dict(variables), sample_sizes(case.sizes()) | {"kappa": kappa})
+
+
+def _run(case: Case, problem: Problem) -> Iterator[Record]:
+    index, noise = problem.space.empty_index(), problem.noise
+    allowance = np.array([case.allowance_factor * (noise.high - noise.low)])
+    steepest = SteepestPairs(index, allowance, np.zeros(1), count_repeats=False)
+    for size in case.sizes():
+        index.extend(*problem.draw(size - len(index)))
+        steepest.update()
+        constant = float(steepest.slopes[0])
+        yield Record(
+            constant,
+            _sup_error(problem, index, constant),
+            _sup_error(problem, index, problem.target.lipschitz),
+            [_missed(problem, index, kappa * constant) for kappa in _kappas(case)],
+        )
+
+
+def _kappas(case: Case) -> list[float]:
+    return sorted(set(map(float, case.kappas)))
+
+
+def _sup_error(problem: Problem, index: Index, lipschitz: float) -> float:
+    exploded = lipschitz > 2 * problem.target.lipschitz
+    max_cells = MAX_CELLS_PAST_TRUE_CONSTANT if exploded else np.inf
+    bracket = bracket_errors(problem, index, lipschitz, {Error.PREDICTION: TOLERANCE}, max_cells)
+    return float(bracket.attained[Error.PREDICTION])
+
+
+def _missed(problem: Problem, index: Index, lipschitz: float) -> float:
+    points = problem.space.grid(COVERAGE_POINTS)
+    ceiling, floor = index.envelopes(points, np.array([lipschitz]))[..., 0] - problem.target(points)
+    too_low, too_high = problem.noise.low - ceiling, floor - problem.noise.high
+    return float(np.mean(np.maximum(too_low, too_high) > ROUNDING))
