@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import cache, partial
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numba
 import numpy as np
@@ -82,30 +82,54 @@ def _compile(d: int, p: float, alpha: float) -> _Loops:
     Numba does not vectorise a running minimum, so each lane keeps its own. Nor does it vectorise
     through an index that might be negative, so those are unsigned.
     """
-    jit = partial(numba.njit, fastmath=True, error_model="numpy")
+    jit: Callable[..., Any] = partial(numba.njit, fastmath=True, error_model="numpy")
 
-    def distance_of(columns: Floats, column: int, point: Floats) -> float:
-        total = 0.0
-        for axis in range(d):
-            gap = abs(columns[axis, np.uint64(column)] - point[axis])
-            total = total + gap if p == 1 else total + gap * gap if p == 2 else max(total, gap)
+    # The compiler unrolls this many axes, and more take further passes through `earlier`.
+    axes = math.gcd(d, 8)
+
+    def accumulate_of(
+        total: float, columns: Floats, column: int, point: Floats, first: int
+    ) -> float:
+        for axis in range(axes):
+            row = np.uint64(first + axis)
+            gap = abs(columns[row, np.uint64(column)] - point[row])
+            if p == 1:
+                total += gap
+            elif p == 2:
+                total += gap * gap
+            else:
+                total = gap if gap > total else total
+        return total
+
+    def prepare_of(earlier: Floats, columns: Floats, start: int, count: int, point: Floats) -> None:
+        for first in range(0, d - axes, axes):
+            for i in range(count):
+                earlier[i] = accumulate(
+                    earlier[i] if first else 0.0, columns, start + i, point, first
+                )
+
+    def distance_of(earlier: Floats, columns: Floats, start: int, i: int, point: Floats) -> float:
+        total = accumulate(earlier[i] if d > axes else 0.0, columns, start + i, point, d - axes)
         total = math.sqrt(total) if p == 2 else total
-        return math.sqrt(total) if alpha == 0.5 else total
+        return math.sqrt(total) if alpha == 0.5 else float(total)
 
-    distance = jit(distance_of, inline="always")
+    accumulate, prepare, distance = (
+        jit(function, forceinline=True) for function in [accumulate_of, prepare_of, distance_of]
+    )
 
     def over_queries(
         X: Floats, y: Floats, columns: Floats, lipschitz: float
     ) -> tuple[Floats, Floats]:
-        count = columns.shape[1]
+        count, earlier = columns.shape[1], np.empty(BLOCK)
         ceiling, floor = np.full(count, 1e300), np.full(count, -1e300)
         for start in range(0, count, BLOCK):
             block = columns[:, start : start + BLOCK].copy()
             up, down = ceiling[start : start + BLOCK], floor[start : start + BLOCK]
             for row, value in enumerate(y):
                 point = X[row]
+                prepare(earlier, block, 0, len(up), point)
                 for i in range(len(up)):
-                    reach = lipschitz * distance(block, i, point)
+                    reach = lipschitz * distance(earlier, block, 0, i, point)
                     up[i], down[i] = min(up[i], value + reach), max(down[i], value - reach)
         return ceiling, floor
 
@@ -113,24 +137,29 @@ def _compile(d: int, p: float, alpha: float) -> _Loops:
         columns: Floats, y: Floats, queries: Floats, lipschitz: float
     ) -> tuple[Floats, Floats]:
         ceiling, floor = np.empty(len(queries)), np.empty(len(queries))
+        earlier = np.empty(BLOCK)
         for row, point in enumerate(queries):
             up, down = np.full(BLOCK, 1e300), np.full(BLOCK, -1e300)
             for start in range(0, len(y), BLOCK):
                 values = y[start : start + BLOCK]
+                prepare(earlier, columns, start, len(values), point)
                 for i in range(len(values)):
-                    reach = lipschitz * distance(columns, start + i, point)
+                    reach = lipschitz * distance(earlier, columns, start, i, point)
                     up[i], down[i] = min(up[i], values[i] + reach), max(down[i], values[i] - reach)
             ceiling[row], floor[row] = up.min(), down.max()
         return ceiling, floor
 
     def all_pairs(X: Floats, y: Floats, allowance: float) -> float:
-        columns, steepest = X.T.copy(), np.zeros(BLOCK)
+        columns, steepest, earlier = X.T.copy(), np.zeros(BLOCK), np.empty(BLOCK)
         for start in range(0, len(y), BLOCK):
             for row in range(start + 1, len(y)):
                 values, value, point = y[start : min(start + BLOCK, row)], y[row], X[row]
+                prepare(earlier, columns, start, len(values), point)
                 for i in range(len(values)):
                     rise = abs(values[i] - value) - allowance
-                    steepest[i] = max(steepest[i], rise / distance(columns, start + i, point))
+                    steepest[i] = max(
+                        steepest[i], rise / distance(earlier, columns, start, i, point)
+                    )
         return float(steepest.max())
 
     return _Loops(jit(over_queries), jit(over_samples), jit(all_pairs))

@@ -7,24 +7,36 @@ from liplearn.estimators.slopes import SteepestPairs
 from liplearn.kernels.index import Index
 
 
+class RefutedConstants(ValueError):
+    """The constants cannot be true. `rows` are the two samples that show it, counted from 0."""
+
+    def __init__(self, rows: tuple[int, int], demand: str) -> None:
+        super().__init__(rows, demand)
+        self.rows, self.demand = rows, demand
+
+    def __str__(self) -> str:
+        first, second = self.rows
+        return f"The data refute the constants. Rows {first} and {second} (from 0) {self.demand}"
+
+
 class Refutation:
     """Checks each sample once, when bounds are first asked for after its arrival."""
 
     def __init__(self, index: Index, lipschitz: Floats, noise: Floats) -> None:
         self._lipschitz, self._width = lipschitz, noise[1] - noise[0]
         self._steepest = SteepestPairs(index, self._width, lipschitz, count_repeats=True)
-        self._message: str | None = None
+        self._refuted: RefutedConstants | None = None
 
     def check(self, precision: float) -> None:
-        """Raise `ValueError` if a pair is too steep by more than rounding at this precision."""
-        if self._message is None:
+        """Raise if a pair is too steep by more than rounding at this precision."""
+        if self._refuted is None:
             self._steepest.update()
             if self._steepest.slopes is not self._lipschitz:  # replaced only by a rise
-                self._message = self._look_past_rounding(precision)
-        if self._message is not None:
-            raise ValueError(self._message)
+                self._refuted = self._look_past_rounding(precision)
+        if self._refuted is not None:
+            raise RefutedConstants(*self._refuted.args)
 
-    def _look_past_rounding(self, precision: float) -> str | None:
+    def _look_past_rounding(self, precision: float) -> RefutedConstants | None:
         index = self._steepest.index
         X, y = index.samples()
         # Rounding an input moves the target too, by an amount that grows with the input's size.
@@ -38,22 +50,23 @@ class Refutation:
             return None
 
         output = int(np.argmax(steepest.slopes > self._lipschitz))
-        first, second = sorted(steepest.pairs[output])
+        first, second = sorted(map(int, steepest.pairs[output]))
         rise = abs(y[first, output] - y[second, output])
         distance = _distance(index, X[first], X[second])
-        where = f"Rows {first} and {second}" + (f" of output {output}" if y.shape[1] > 1 else "")
         if distance == 0:
-            return (
-                f"The data refute the noise bound. {where} (counted from 0) have the same input, "
-                f"and outputs {rise:.6g} apart. They demand a noise_bound of at least "
-                f"{rise / 2:.6g}, whatever lipschitz is."
+            demand = (
+                f"have the same input, and outputs {rise:.6g} apart. They demand a noise_bound of "
+                f"at least {rise / 2:.6g}, whatever lipschitz is."
             )
-        return (
-            f"The data refute the constants. {where} (counted from 0) demand a lipschitz of at "
-            f"least {(rise - self._width[output]) / distance:.6g} with this noise_bound, but it is "
-            f"{self._lipschitz[output]:.6g}. That is a lower limit, not a value to use: the true "
-            "constant may be much larger, or the noise_bound too small."
-        )
+        else:
+            demand = (
+                f"demand a lipschitz of at least {(rise - self._width[output]) / distance:.6g} "
+                f"with this noise_bound, but it is {self._lipschitz[output]:.6g}. That is a lower "
+                "limit, not a value to use: the true constant may be much larger, or the "
+                "noise_bound too small."
+            )
+        which = f"of output {output} " if y.shape[1] > 1 else ""
+        return RefutedConstants((first, second), which + demand)
 
 
 def _distance(index: Index, point: Floats, other: Floats) -> float:

@@ -103,7 +103,7 @@ class NearestNeighbours(Smoother):
 
 
 class GaussianProcess:
-    """scikit-learn's, with a Matérn 3/2 kernel and a noise level of greatest marginal likelihood."""
+    """scikit-learn's, with the Matérn 3/2 kernel and the noise of greatest marginal likelihood."""
 
     MAX_N = 4000
 

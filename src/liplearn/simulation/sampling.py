@@ -88,7 +88,7 @@ class Sampler:
             yield problem.observe(np.concatenate(values))
 
     def _absorb(self, X: Floats, y: Floats) -> None:
-        constants = np.array([self.lipschitz])
+        constants = np.array([self.lipschitz], dtype=float)
         if len(self.index):
             ceiling, floor = self.index.envelopes(X, constants)
             matters = ((y < ceiling) | (y > floor))[:, 0]

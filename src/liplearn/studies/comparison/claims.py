@@ -48,13 +48,13 @@ def crossovers(results: xr.Dataset) -> Iterator[tuple[str, Estimate]]:
         rows = rows.drop_duplicates("eta").sort_values("eta")
         if not rows["eta"].min() <= CROSSOVER / 2 < 2 * CROSSOVER <= rows["eta"].max():
             continue  # a crossover off the grid is put at its end, which must then be far from 2
-        slopes = [
+        theirs, ours = [
             [
                 resampled_slopes(at_best_bandwidth(results["sup_error"].sel(case=name)), True)
                 for name in rows[column]
             ]
             for column in ["name", "name_ours"]
         ]
-        lead = np.maximum.accumulate(np.subtract(*slopes), axis=0)
+        lead = np.maximum.accumulate(np.subtract(theirs, ours), axis=0)
         crossings = [np.interp(0, resample, np.log(rows["eta"])) for resample in lead.T]
         yield str(rival), Estimate.from_resamples(np.exp(crossings))

@@ -51,7 +51,7 @@ def comparison_crossover(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     d, alpha = table[["d", "alpha"]].iloc[0]
     eta = np.linspace(min(table["eta"].min(), 1), max(table["eta"].max(), 3))
     axes.plot(eta, alpha / (d + eta * alpha), label="Theorem 7", **THEORY)
-    axes.axhline(alpha / (d + 2 * alpha), label="Stone's rate", **THEORY | {"linestyle": ":"})
+    axes.axhline(alpha / (d + 2 * alpha), label="Stone's rate", color="0.25", linestyle=":")
     axes.set(xlabel=r"$\eta$", ylabel="slope of the sup error")
     axes.legend()
     return Drawing(figure, table)

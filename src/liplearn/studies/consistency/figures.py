@@ -6,7 +6,6 @@ from scipy.stats import binomtest
 from liplearn.analysis.regression import recorded
 from liplearn.studies.datasets import each_case, has, label
 from liplearn.studies.drawing import (
-    THEORY,
     Drawing,
     draw_curve,
     mean_curve,
@@ -30,7 +29,7 @@ def consistency_line(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
         axes.scatter(samples["sample_x"], samples["sample_y"], **dots)
         axes.fill_between(x, at["lower"], at["upper"], alpha=0.3, linewidth=0, label="bounds")
         axes.plot(x, at["prediction"], color="C0", label=r"prediction $\hat f_n$")
-        axes.plot(x, example["truth"], label="target $f$", **THEORY | {"color": "C3", "zorder": 3})
+        axes.plot(x, example["truth"], label="target $f$", color="C3", linestyle="--")
         axes.set(title=f"$n$ = {size}", xlabel="$x$")
     shared_legend(figure)
     return Drawing(figure, _table(example))
@@ -58,7 +57,8 @@ def consistency_plane(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     ):
         axes.set(title=title)
     shown = example.isel(sample=slice(sizes[1]))
-    bottom[0].scatter(*shown["sample_x"].T, c=shown["sample_y"], s=5, cmap="viridis", linewidth=0)
+    x1, x2 = shown["sample_x"].T
+    bottom[0].scatter(x1, x2, c=shown["sample_y"], s=5, cmap="viridis", linewidth=0)
     bottom[0].set(title=f"first {sizes[1]} samples", aspect=1, xlabel="$x_1$", ylabel="$x_2$")
     return Drawing(figure, _table(example))
 

@@ -23,7 +23,7 @@ def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
 
 
 def constant_gap(case: xr.Dataset) -> xr.DataArray:
-    return abs(label(case, "best_lipschitz") - case["constant"])
+    return abs(case["best_lipschitz"] - case["constant"])
 
 
 def facts(results: xr.Dataset) -> dict[str, object]:

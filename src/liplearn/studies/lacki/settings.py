@@ -46,4 +46,7 @@ class Settings(RegressionStudy[Case]):
             },
             "wide": {"target": "sine", "role": "control", "allowance_factor": 2},
         }
-        return {name: Case(**{"max_n": 10**6} | settings) for name, settings in cases.items()}
+        return {
+            name: Case.model_validate({"max_n": 10**6} | settings)
+            for name, settings in cases.items()
+        }

@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+import xarray as xr
+from scipy import stats
+
+from liplearn.analysis.margins import Margins
+from liplearn.analysis.regression import Estimate, mean, slope
+from liplearn.analysis.verdicts import Judge
+
+N = 10 ** np.arange(2, 8.5, 0.5)
+RATE = np.log(N) / N
+judge = Judge(Margins())
+
+
+def errors(curve, spread=0.0, seed=0):
+    """24 replicates, whose slopes scatter by `spread`."""
+    tilts = np.random.default_rng(seed).normal(0, spread, (24, 1))
+    return xr.DataArray(curve * (N / 10**6.5) ** tilts, {"replicate": range(24), "n": N})
+
+
+def test_a_slope_is_fitted_to_the_upper_half_and_ignores_padding():
+    bent = errors(np.minimum(RATE**0.4, RATE[6] ** 0.4))
+    padded = bent.reindex(n=[*N, 1e12], replicate=range(30)).T
+    assert slope(padded, with_logarithm=True) == pytest.approx([0.4] * 3)
+    assert slope(errors(N**-1.2), with_logarithm=False, moment=4) == pytest.approx([0.3] * 3)
+
+
+def test_the_interval_of_a_mean_is_scipys():
+    values = np.random.default_rng(0).exponential(size=60)
+    theirs = stats.bootstrap([values], np.mean, method="percentile", rng=1).confidence_interval
+    assert mean(xr.DataArray(values, dims="replicate")) == pytest.approx(
+        [values.mean(), *theirs], abs=0.015
+    )
+
+
+def test_about_95_percent_of_intervals_cover_the_true_slope():
+    intervals = [slope(errors(N**-0.5, 0.02, seed), False) for seed in range(150)]
+    assert 0.87 < np.mean([low < 0.5 < high for _, low, high in intervals]) < 0.99
+
+
+@pytest.mark.parametrize(
+    ("exponent", "spread", "verdict", "note"),
+    [
+        (0.5, 0.01, "supported", "sharp"),
+        (0.475, 0, "supported", "sharp"),
+        (0.535, 0, "supported", ""),
+        (0.465, 0, "contradicted", ""),
+        (0.47, 0.05, "inconclusive", ""),
+        (0.48, 0.1, "inconclusive", ""),
+    ],
+)
+def test_the_rate_rule(exponent, spread, verdict, note):
+    finding = judge.rate(errors(RATE**exponent, spread), 0.5)
+    assert (finding.verdict, finding.note) == (verdict, note)
+
+
+@pytest.mark.parametrize(
+    ("curve", "verdict"),
+    [
+        (N**-0.052, "supported"),
+        (N**-0.048, "contradicted"),
+        (0.1 + N**-0.5, "contradicted"),
+        (np.where(N < 1e4, 1.0, 1e-16), "supported"),
+        (N**-0.5 - 0.001, "inconclusive"),
+    ],
+)
+def test_the_rule_for_tending_to_zero(curve, verdict):
+    assert judge.vanishes(errors(curve)).verdict == verdict
+
+
+@pytest.mark.parametrize("value", [np.inf, np.nan])
+def test_one_diverged_run_contradicts_convergence(value):
+    runs = errors(RATE)
+    runs[3, -1] = value
+    finding = judge.rate(runs, 0.5)
+    assert (finding.verdict, finding.note) == ("contradicted", "1 of 24 runs diverged")
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "equals_2", "at_most_2"),
+    [
+        (1.6, 1.9, "supported", "supported"),
+        (1.6, 2.4, "supported", "inconclusive"),
+        (1.4, 1.9, "inconclusive", "supported"),
+        (2.1, 2.6, "inconclusive", "contradicted"),
+        (2.6, 3.0, "contradicted", "contradicted"),
+        (1.0, 1.4, "contradicted", "supported"),
+    ],
+)
+def test_the_rules_for_values_and_bounds(low, high, equals_2, at_most_2):
+    estimate = Estimate((low + high) / 2, low, high)
+    assert judge.equals(estimate, 2).verdict == equals_2
+    assert judge.at_most(estimate, 2).verdict == at_most_2

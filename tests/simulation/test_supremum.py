@@ -1,0 +1,50 @@
+import formulas
+import numpy as np
+import pytest
+
+from liplearn.simulation.supremum import Error, bracket_errors
+from liplearn.studies.regression_cases import FixedConstantCase
+
+MEASURED = [Error.PREDICTION, Error.UPPER, Error.LOWER]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"alpha": 0.5},
+        {"target": "ripple", "noise": "asymmetric"},
+        {"lipschitz_factor": 0.5},
+        {"d": 2, "p": 1},
+        {"d": 2, "p": 2, "alpha": 0.7},
+    ],
+    ids=str,
+)
+def test_the_bracket_is_within_one_percent_and_holds_a_dense_evaluation(settings):
+    case = FixedConstantCase(**settings)
+    problem = case.problem(np.random.SeedSequence(0))
+    lipschitz, noise = case.lipschitz_factor * problem.target.lipschitz, problem.noise
+    index, (X, y) = problem.space.empty_index(), problem.draw(40)
+    index.extend(X, y)
+    bracket = bracket_errors(problem, index, lipschitz, dict.fromkeys(MEASURED, 0.01))
+
+    axis = np.linspace(0, 1, 20_000 if case.d == 1 else 250)
+    points = np.vstack([X, np.stack(np.meshgrid(*[axis] * case.d), -1).reshape(-1, case.d)])
+    ceiling, floor = formulas.envelopes(X, y[:, 0], points, lipschitz, p=case.p, alpha=case.alpha)
+    upper, lower = ceiling - noise.low, floor - noise.high
+    dense = abs(np.array([(upper + lower) / 2, upper, lower]) - problem.target(points)).max(axis=1)
+
+    assert np.all(dense <= bracket.ceiling[MEASURED] + 1e-12)
+    assert np.all(bracket.ceiling[MEASURED] <= 1.01 * bracket.attained[MEASURED] + 1e-11)
+    np.testing.assert_allclose(bracket.attained[MEASURED], dense, rtol=0.02)
+    assert (bracket.attained[Error.CROSSING] > 0) == (upper < lower).any()
+
+
+def test_a_search_that_is_cut_short_still_brackets_the_error():
+    problem = FixedConstantCase().problem()
+    index = problem.space.empty_index()
+    index.extend(*problem.draw(100_000))
+    full, short = (
+        bracket_errors(problem, index, 2, {Error.PREDICTION: 1e-6}, cells) for cells in [np.inf, 1]
+    )
+    assert short.attained[0] < full.attained[0] <= full.ceiling[0] < short.ceiling[0]
