@@ -11,9 +11,10 @@ from libc.float cimport DBL_MAX
 from libc.math cimport fabs
 from libc.stdint cimport int32_t, uint64_t
 from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy
 
-from .lanes cimport dispatched, least, lowest_bit, positive_lanes
-from .metrics cimport Block, distances, guard_squares, one_lane, points
+from .lanes cimport count_bits, dispatched, least, lowest_bit, positive_lanes
+from .metrics cimport Block, distances, guard_squares, low, one_lane, points
 from .ordering cimport Points, order_points
 from .tree cimport LEAF, MAX_ROWS, Tree, last_leaf, leaf_block, node_block, require_finite
 from .walk cimport Walk, aim, band, begin, enter, gains, next_child, next_leaf
@@ -81,6 +82,30 @@ cdef inline void open_leaf(
             floor[lane] = max(floor[lane], -least(below[query], HALF))
 
 
+cdef inline void sweep_leaf(const Layout* layout, Tile* tile, Py_ssize_t leaf) noexcept nogil:
+    """`open_leaf` for a whole tile. With queries in the lanes, no minimum crosses lanes."""
+    cdef Block samples = leaf_block(layout, leaf), queries = points(tile.points, TILE, 1)
+    cdef double distance[LEAF][TILE]
+    cdef double ceiling[TILE]
+    cdef double floor[TILE]
+    cdef double lipschitz, y
+    cdef Py_ssize_t output
+    cdef int sample, lane
+    for sample in range(LEAF):
+        distances(&tile.centre.metric, queries, one_lane(samples, sample), TILE, distance[sample])
+    for output in range(layout.outputs):
+        lipschitz = tile.centre.lipschitz[output]
+        memcpy(ceiling, tile.ceiling + output * TILE, sizeof(ceiling))
+        memcpy(floor, tile.floor + output * TILE, sizeof(floor))
+        for sample in range(LEAF):
+            y = low(samples, layout.metric.features + output, sample)
+            for lane in range(TILE):
+                ceiling[lane] = min(ceiling[lane], y + lipschitz * distance[sample][lane])
+                floor[lane] = max(floor[lane], y - lipschitz * distance[sample][lane])
+        memcpy(tile.ceiling + output * TILE, ceiling, sizeof(ceiling))
+        memcpy(tile.floor + output * TILE, floor, sizeof(floor))
+
+
 cdef dispatched search_alone(
     const Layout* layout, Probe probe, Py_ssize_t* guess, Py_ssize_t* opened
 ) noexcept nogil:
@@ -139,7 +164,12 @@ cdef dispatched search_together(
     begin(&walk, layout)
     while True:
         if leaf >= 0:
-            open_leaf(layout, centre, queries, known, served, leaf)
+            if count_bits(served) * (layout.metric.features + 5 * layout.outputs) > TILE * (
+                layout.metric.features + 2 * layout.outputs
+            ):
+                sweep_leaf(layout, &tile, leaf)
+            else:
+                open_leaf(layout, centre, queries, known, served, leaf)
             loosen_centre(layout, &tile)
         lane = next_child(&walk, layout, centre)
         if lane < 0:
@@ -267,7 +297,9 @@ cdef class Search:
         if self.rows == NULL:
             raise MemoryError()
         with nogil:
-            order_points(Points(self.batch.queries, features, 0), count, &layout.metric, self.rows)
+            order_points(
+                Points(self.batch.queries, features, 0), count, TILE, &layout.metric, self.rows
+            )
         for rank in range(count, count + TILE):
             self.rows[rank] = self.rows[count - 1]
 

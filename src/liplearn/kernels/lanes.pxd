@@ -5,15 +5,19 @@ from libc.string cimport memcpy
 
 cdef extern from *:
     """
-    #if defined(__x86_64__) && defined(__GLIBC__) && __has_attribute(target_clones)
-    #define DISPATCHED __attribute__((flatten, target_clones("arch=x86-64-v4", "avx2", "default"))) void
+    #if !(defined(__x86_64__) && defined(__GLIBC__) && __has_attribute(target_clones))
+    #define CLONES
+    #elif __GNUC__ >= 12
+    #define CLONES target_clones("arch=x86-64-v4", "avx2", "default")
     #else
-    #define DISPATCHED __attribute__((flatten)) void
+    #define CLONES target_clones("avx512f", "avx2", "default")
     #endif
+    #define DISPATCHED __attribute__((flatten, CLONES)) void
     """
     # The return type of a function that is compiled once for each instruction set, with all
     # that it calls inlined. The loader picks the best one for the CPU.
     ctypedef void dispatched "DISPATCHED"
+    int count_bits "__builtin_popcountll" (uint64_t mask) noexcept nogil
     int lowest_bit "__builtin_ctzll" (uint64_t mask) noexcept nogil
 
 

@@ -1,7 +1,5 @@
 """Worst-case bounds for a table, from constants that its owner vouches for."""
 
-import re
-
 import numpy as np
 
 from liplearn.arrays import Floats, Integers
@@ -9,8 +7,7 @@ from liplearn.data.fitting.assessment import Bounds
 from liplearn.data.fitting.task import FitTask
 from liplearn.data.tables.table import Table
 from liplearn.estimators.interpolator import LipschitzInterpolator
-
-ROWS_FROM_ZERO = re.compile(r"Rows (\d+) and (\d+) \(counted from 0\)")
+from liplearn.estimators.refutation import RefutedConstants
 
 
 def bounding_model(table: Table, task: FitTask, rows: Integers | slice) -> LipschitzInterpolator:
@@ -23,11 +20,10 @@ def find_refutation(table: Table, task: FitTask, rows: Integers | slice) -> str 
     model, numbers = bounding_model(table, task, rows), table.row_numbers[rows]
     try:
         model.predict_bounds(table.X[:1])
-    except ValueError as refutation:
-        return ROWS_FROM_ZERO.sub(
-            lambda pair: f"Rows {numbers[int(pair[1])]} and {numbers[int(pair[2])]} of the file",
-            str(refutation),
-        )
+    except RefutedConstants as refuted:
+        first, second = numbers[list(refuted.rows)]
+        rows_of_file = f"Rows {first} and {second} of the file"
+        return f"The data refute the constants. {rows_of_file} {refuted.demand}"
     return None
 
 
