@@ -9,7 +9,7 @@ from liplearn.studies.comparison.settings import Case
 from liplearn.studies.datasets import sample_sizes, variable
 
 # Multiples of n^(-1/3), which is the order of the best bandwidth for a target with a kink.
-BANDWIDTHS = 2 ** (np.arange(-3, 5) / 2)
+BANDWIDTHS = 2 ** (np.arange(-5, 5) / 2)
 # The grid is refined with n, so that it resolves the peaks of the error at every size.
 POINTS_PER_ROOT_N = 48
 
