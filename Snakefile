@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from liplearn.pipeline.config import ConfigError
-from liplearn.pipeline.plan import Plan
+from liplearn.pipeline.plan import OVERVIEW, Plan
 
 
 configfile: Path(workflow.basedir) / "config" / "config.yaml"
@@ -19,10 +19,13 @@ except (ConfigError, OSError) as error:
 report: "reports/source/captions/workflow.rst"
 
 
+# Snakemake makes a deleted file again only if it is asked for.
 rule all:
     input:
         plan.reports / "report.pdf",
         plan.results / "claims.csv",
+        [plan.products(study) for study in plan.studies],
+        plan.figure_files(OVERVIEW),
 
 
 include: "workflow/rules/common.smk"
@@ -38,4 +41,5 @@ include: "workflow/rules/regress.smk"
 include: "workflow/rules/plot.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/benchmarks.smk"
+include: "workflow/rules/publish.smk"
 include: "workflow/rules/targets.smk"

@@ -10,7 +10,8 @@ from setuptools import Extension, setup
 from setuptools.command.build_py import build_py
 
 KERNELS = Path("src/liplearn/kernels")
-WORKFLOW = ["workflow", "config", "profiles", "reports/source"]
+WORKFLOW_FOLDERS = ["workflow", "config", "profiles", "reports/source"]
+WORKFLOW_FILES = [Path("Snakefile"), *Path("reports").glob("*.csv")]
 FLAGS = [
     "-O3",
     "-g0",
@@ -29,9 +30,10 @@ class BuildWithWorkflow(build_py):
             return
         bundle = Path(self.build_lib, "liplearn", "bundle")
         shutil.rmtree(bundle, ignore_errors=True)
-        for folder in WORKFLOW:
+        for folder in WORKFLOW_FOLDERS:
             shutil.copytree(folder, bundle / folder)
-        shutil.copy("Snakefile", bundle)
+        for file in WORKFLOW_FILES:
+            shutil.copy(file, bundle / file)
 
 
 source_hash = runpy.run_path(str(KERNELS / "sources.py"))["source_hash"]()

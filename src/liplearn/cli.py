@@ -4,10 +4,11 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn
 
 from liplearn.data.fitting.arguments import add_fit_arguments
-from liplearn.pipeline.locations import WORKFLOW
+from liplearn.pipeline.locations import DEFAULT_CONFIG, REFERENCE, WORKFLOW
 
 PACKAGED_CONFIGS = ["quick", "large"]
 PACKAGED_PROFILES = ["slurm", "generic"]
@@ -32,21 +33,54 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "nearest neighbours.",
     )
     add_fit_arguments(fit)
+    compare = commands.add_parser(
+        "compare",
+        help="tell whether a run reproduced the published claims",
+        description="Compare a run's claims with those of the default run, as they were published. "
+        "The exit status is 0 if all of them agree.",
+    )
+    compare.add_argument("claims", nargs="?", type=Path, default="results/claims.csv")
+    compare.add_argument("--reference", type=Path, default=REFERENCE, help="another table")
+    cost = commands.add_parser(
+        "cost",
+        help="estimate the jobs and core-hours of a config",
+        description="Estimate what a config costs, and correct the estimates by the measured jobs "
+        "of a run that has finished in this folder.",
+    )
+    cost.add_argument("config", nargs="?", default=DEFAULT_CONFIG, help="a file, quick or large")
+    cost.add_argument("--measured", default=DEFAULT_CONFIG, help="the finished run's config")
+
     options, rest = parser.parse_known_args(arguments)
     if options.command == "run":
         _run_workflow(rest)
-    _fit(parser.parse_args(arguments))
+    command = {"fit": _fit, "compare": _compare, "cost": _cost}[options.command]
+    try:
+        command(parser.parse_args(arguments))
+    except (ValueError, OSError) as error:
+        sys.exit(f"liplearn {options.command}: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 def _fit(options: argparse.Namespace) -> None:
-    try:
-        from liplearn.data.fitting.command import fit
+    from liplearn.data.fitting.command import fit
 
-        fit(options)
-    except (ValueError, OSError) as error:
-        sys.exit(f"liplearn fit: {error}")
-    except KeyboardInterrupt:
-        sys.exit(130)
+    fit(options)
+
+
+def _compare(options: argparse.Namespace) -> None:
+    from liplearn.pipeline.reference import compare, describe, read_table, reproduced
+
+    rows = compare(read_table(options.claims), read_table(options.reference))
+    print(describe(rows))
+    sys.exit(0 if reproduced(rows) else 1)
+
+
+def _cost(options: argparse.Namespace) -> None:
+    from liplearn.pipeline.costs import cost_table
+
+    files = [Path(_packaged("--configfile", name)) for name in [options.config, options.measured]]
+    print(cost_table(*files).to_string(index=False, na_rep="-", float_format="{:.3g}".format))
 
 
 def _run_workflow(arguments: list[str]) -> NoReturn:

@@ -2,14 +2,13 @@ import math
 from functools import cache
 
 from liplearn.pipeline.locations import REPORT_SOURCE
-from liplearn.pipeline.plan import OVERVIEW
 from liplearn.studies import STUDIES
 
 # Not `script:`, which cannot start a Python whose path has a space in it.
 PYTHON = sys.executable
 STAGE = (
     "{PYTHON:q} -P -m liplearn.pipeline {params.stage} {params.task:q} "
-    "--inputs {input:q} --outputs {output:q} > {log:q} 2>&1"
+    "--inputs {input:q} --outputs {output:q} 2> {log:q}"
 )
 CLUSTER_OVERHEAD_MB = 400  # a submitted job runs inside up to two more Snakemake processes
 

@@ -6,8 +6,7 @@ for study in STUDIES:
         name:
             study
         input:
-            findings(study),
-            plan.figures(study),
+            plan.products(study),
 
 
 for figure in [OVERVIEW, *plan.study_of]:

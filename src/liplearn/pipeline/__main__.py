@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -21,7 +22,15 @@ def main() -> None:
     try:
         stage.run(job.inputs, job.outputs, **job.task)
     except OSError as error:
-        parser.exit(1, f"{error}\n")
+        _tell(str(error))
+        sys.exit(1)
+
+
+def _tell(message: str) -> None:
+    try:
+        print(message, file=sys.stderr, flush=True)
+    except OSError:  # that is the job's log, and its disk is full
+        print(message, flush=True)
 
 
 if __name__ == "__main__":

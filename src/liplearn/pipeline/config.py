@@ -57,7 +57,11 @@ class Run(Strict):
     def _usable_folder(cls, folder: Path) -> Path:
         if {"{", "}"} & set(str(folder)):
             raise ValueError("Snakemake reads braces in a path as wildcards")
-        return folder.expanduser()
+        folder = folder.expanduser()
+        for path in [folder, *folder.parents]:
+            if path.is_file():
+                raise ValueError(f"{path} is a file")
+        return folder
 
     @model_validator(mode="after")
     def _studies_can_run(self) -> Self:
@@ -78,7 +82,8 @@ def load_config(values: Mapping[str, object], files: Iterable[str | Path] = ()) 
     problems = [
         f"{key}: is set twice in {file}"
         for file in files
-        for key in _repeated_keys(yaml.compose(Path(file).read_bytes(), yaml.SafeLoader))
+        # JSON, which Snakemake also reads, may be indented with tabs.
+        for key in _repeated_keys(yaml.compose(Path(file).read_bytes().expandtabs()))
     ]
     try:
         config = Config.model_validate(values)

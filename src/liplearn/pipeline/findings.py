@@ -1,4 +1,4 @@
-"""Reads what the `regress` stage wrote."""
+"""Reads what the `regress` stage wrote, and writes its claims as a table."""
 
 import json
 from collections.abc import Iterable
@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+
+from liplearn.data.atomic import replacing
 
 NUMBERS = ["predicted", "measured", "ci_low", "ci_high"]
 COLUMNS = ["study", "claim", "case", "role", "quantity", "rule", *NUMBERS, "verdict", "note"]
@@ -22,3 +24,8 @@ def read_findings(path: Path) -> dict[str, Any]:
 def read_claims(paths: Iterable[Path]) -> pd.DataFrame:
     rows = [row for path in paths for row in read_findings(path)["claims"]]
     return pd.DataFrame(rows, columns=COLUMNS).astype(dict.fromkeys(NUMBERS, float))
+
+
+def write_claims(claims: pd.DataFrame, path: Path) -> None:
+    with replacing(path) as partial:
+        claims.to_csv(partial, index=False, float_format="%.6g")

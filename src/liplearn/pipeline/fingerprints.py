@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from liplearn.kernels.sources import source_hash
+from liplearn.studies.cases import Case
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -22,6 +23,12 @@ def fingerprint(
     parts = [settings, sorted(map(_digest, sources)), [_digest(file) for file in files]]
     text = json.dumps([*parts, kernels and source_hash()], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def case_version(study: str, case: Case, seed: int) -> str:
+    """Names the folder of a case's batches, so that no batch is ever taken for another."""
+    modules = ["liplearn.pipeline.stages.simulate", f"liplearn.studies.{study}.simulation"]
+    return fingerprint([seed, case.simulated_settings()], modules + case.modules(), case.files())
 
 
 @cache

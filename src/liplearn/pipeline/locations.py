@@ -5,3 +5,5 @@ from pathlib import Path
 _BUNDLE = Path(__file__).parents[1] / "bundle"
 WORKFLOW = _BUNDLE if _BUNDLE.is_dir() else Path(__file__).parents[3]
 REPORT_SOURCE = WORKFLOW / "reports" / "source"
+DEFAULT_CONFIG = WORKFLOW / "config" / "config.yaml"
+REFERENCE = WORKFLOW / "reports" / "reference.csv"

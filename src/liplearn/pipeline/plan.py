@@ -9,12 +9,14 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
+import yaml
+
 from liplearn.kernels.build import COMPILED_HASH
 from liplearn.kernels.sources import source_hash
 from liplearn.pipeline.batches import plan_batches
 from liplearn.pipeline.config import ConfigError, load_config
-from liplearn.pipeline.fingerprints import fingerprint
-from liplearn.pipeline.locations import REPORT_SOURCE
+from liplearn.pipeline.fingerprints import case_version, fingerprint
+from liplearn.pipeline.locations import DEFAULT_CONFIG, REPORT_SOURCE
 from liplearn.studies import STUDIES, figure_names
 from liplearn.studies.cases import Case, Cost
 
@@ -38,8 +40,17 @@ class Plan:
         for study in [] if self.config.redraw else self.studies:
             self._refuse_to_replace_a_copy(study)
 
+    def is_default(self) -> bool:
+        """Whether the claims are those of the default run."""
+        harmless = {"output", "job_seconds", "figures", "benchmarks"}
+        default = load_config(yaml.safe_load(DEFAULT_CONFIG.read_bytes()))
+        return self.config.model_dump(exclude=harmless) == default.model_dump(exclude=harmless)
+
     def stored(self, study: str) -> Path:
         return self.results / f"{study}.nc"
+
+    def products(self, study: str) -> list[Path]:
+        return [self.stored(study), *self.figures(study)]
 
     def figures(self, *studies: str) -> list[Path]:
         names = [name for study in studies for name in figure_names(study)]
@@ -60,21 +71,9 @@ class Plan:
         return self.case(study, name).cost(int(stop) - int(first))
 
     def simulate(self, study: str, name: str, version: str, first: str, stop: str) -> str:
-        if version != self._version(study, name):
-            raise ConfigError(
-                f"The code or the config of {name} changed during the run. Run again."
-            )
-        case = self.case(study, name)
-        settings = case.model_dump(mode="json", exclude={"replicates"})
-        return json.dumps(
-            {
-                "study": study,
-                "settings": settings,
-                "seed": self.config.seed,
-                "first": int(first),
-                "stop": int(stop),
-            }
-        )
+        settings = self.case(study, name).model_dump(mode="json", exclude={"replicates"})
+        batch = {"version": version, "first": int(first), "stop": int(stop)}
+        return json.dumps({"study": study, "settings": settings, "seed": self.config.seed, **batch})
 
     def aggregate(self, study: str) -> str:
         cases = {
@@ -113,21 +112,13 @@ class Plan:
         return _task("benchmark", [f"liplearn.benchmarks.{suite}"], suite=suite, settings=settings)
 
     def _batches(self, study: str) -> dict[str, list[Path]]:
+        folder, seed = self.results / "batches" / study, self.config.seed
         return {
             name: plan_batches(
-                case,
-                self.results / "batches" / study / name / self._version(study, name),
-                self.config.job_seconds,
+                case, folder / name / case_version(study, case, seed), self.config.job_seconds
             )
             for name, case in self.config.study(study).all_cases.items()
         }
-
-    def _version(self, study: str, name: str) -> str:
-        """Names the folder of a case's batches, so that no batch is ever taken for another."""
-        case = self.case(study, name)
-        modules = ["liplearn.pipeline.stages.simulate", f"liplearn.studies.{study}.simulation"]
-        settings = [self.config.seed, case.simulated_settings()]
-        return fingerprint(settings, modules + case.modules(), case.files())
 
     def _stored_studies(self) -> list[str]:
         studies = [study for study in STUDIES if self.stored(study).is_file()]

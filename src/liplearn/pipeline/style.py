@@ -1,9 +1,9 @@
 """The `figures` section of the config."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from pydantic import Field, FilePath, field_validator
+from pydantic import Field, FilePath, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
 from liplearn.schema import Strict
 
@@ -22,6 +22,28 @@ class Style(Strict):
     """The files to write. PDF and PNG are always among them, since the reports use them."""
     style: FilePath | None = None
     """A Matplotlib style file, applied last."""
+
+    @field_validator("palette", mode="wrap")
+    @classmethod
+    def _one_message(cls, palette: object, validate: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return validate(palette)
+        except ValidationError:
+            names = ", ".join(get_args(Palette))
+            raise ValueError(f'should be one of {names}, or a list such as ["#0173b2"]') from None
+
+    @field_validator("style")
+    @classmethod
+    def _readable(cls, file: Path | None) -> Path | None:
+        """A job would skip a bad line, and say so only in its log."""
+        if file:
+            from matplotlib import rc_params_from_file  # slow to import, and seldom needed
+
+            try:
+                rc_params_from_file(file, fail_on_error=True, use_default_template=False)
+            except ValueError as error:
+                raise ValueError(f"{file}: {error}") from error
+        return file
 
     @field_validator("formats")
     @classmethod

@@ -1,0 +1,65 @@
+"""What a config will cost: its cases' estimates, corrected by the jobs of a finished run."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+from snakemake.common.configfile import load_configfile
+from snakemake.exceptions import WorkflowError
+from snakemake.utils import update_config
+
+from liplearn.pipeline.config import ConfigError
+from liplearn.pipeline.locations import DEFAULT_CONFIG
+from liplearn.pipeline.plan import Plan
+from liplearn.studies.cases import Cost
+
+
+def cost_table(config: Path, measured: Path) -> pd.DataFrame:
+    """A row a study, and their total. A ratio is measured over estimated, and NaN without jobs."""
+    planned, finished = _plan(config), _plan(measured)
+    table = pd.DataFrame([_study_cost(study, planned, finished) for study in planned.studies])
+    table["core-hours"] = table["estimated core-hours"] * table["time ratio"]
+    sums = ["jobs", "estimated core-hours", "measured jobs", "core-hours"]
+    total = {name: table[name].sum(skipna=False) for name in sums}
+    total |= {name: table[name].max() for name in ["longest (min)", "largest (MB)"]}
+    return pd.concat([table, pd.DataFrame([{"study": "total", **total}])])
+
+
+def _plan(file: Path) -> Plan:
+    """As with `--configfile`."""
+    try:
+        values = load_configfile(str(DEFAULT_CONFIG))
+        update_config(values, load_configfile(str(file)))
+    except WorkflowError as error:
+        raise ConfigError(f"{file}: {error}") from error
+    return Plan(values, [file])
+
+
+def _study_cost(study: str, planned: Plan, finished: Plan) -> dict[str, object]:
+    costs = [cost for _, cost in _batches(planned, study)]
+    jobs = pd.DataFrame(_measured(finished, study), columns=["s", "max_rss", *Cost._fields])
+    return {
+        "study": study,
+        "jobs": len(costs),
+        "longest (min)": max(cost.seconds for cost in costs) / 60,
+        "largest (MB)": round(max(cost.megabytes for cost in costs)),
+        "estimated core-hours": sum(cost.seconds for cost in costs) / 3600,
+        "measured jobs": len(jobs),
+        "memory ratio": (jobs["max_rss"] / jobs["megabytes"]).max(),
+        "time ratio": jobs["s"].mean() / jobs["seconds"].mean(),
+    }
+
+
+def _batches(plan: Plan, study: str) -> Iterator[tuple[Path, Cost]]:
+    for name, paths in plan.batches(study).items():
+        for path in paths:
+            yield path, plan.cost(study, name, *path.stem.split("-"))
+
+
+def _measured(plan: Plan, study: str) -> Iterator[tuple[float, ...]]:
+    """Each finished job's seconds and megabytes, from Snakemake's benchmark file, then its cost."""
+    for path, cost in _batches(plan, study):
+        name = path.relative_to(plan.results / "batches").with_suffix(".tsv")
+        if path.is_file() and (benchmark := plan.logs / "simulate" / name).is_file():
+            job = pd.read_csv(benchmark, sep="\t", na_values="-").iloc[0]
+            yield job["s"], job["max_rss"], *cost

@@ -1,0 +1,45 @@
+"""Refreshes what the repository keeps of the default run."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+
+from liplearn.data.atomic import replacing
+from liplearn.pipeline.findings import read_claims, write_claims
+from liplearn.pipeline.reference import COLUMNS
+
+START, END = "<!-- verdicts: start -->", "<!-- verdicts: end -->"
+ROLES = {"test": "Tests", "control": "Controls", "extension": "Extensions"}
+VERDICTS = ["supported", "inconclusive", "contradicted"]
+
+
+def run(inputs: list[Path], outputs: list[Path]) -> None:
+    (overview, *findings), (reference, figure, readme) = inputs, outputs
+    before, _, rest = readme.read_text(encoding="utf-8").partition(START)
+    _, end, after = rest.partition(END)
+    if not end:
+        raise OSError(f"{readme} needs the lines {START} and {END}, to hold the table of verdicts.")
+    claims = read_claims(findings)
+    for path in outputs:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_claims(claims[COLUMNS], reference)
+    with replacing(figure) as partial:
+        shutil.copyfile(overview, partial)
+    with replacing(readme) as partial:
+        partial.write_text(f"{before}{START}\n{_verdicts(claims)}\n{END}{after}", encoding="utf-8")
+
+
+def _verdicts(claims: pd.DataFrame) -> str:
+    """A Markdown table with a row for each claim."""
+    header = ["Claim", "Study", *ROLES.values()]
+    rows = [
+        [claim, f"`{study}`", *(_tally(group["verdict"][group["role"] == role]) for role in ROLES)]
+        for (study, claim), group in claims.groupby(["study", "claim"], sort=False)
+    ]
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def _tally(verdicts: pd.Series) -> str:
+    counts = verdicts.value_counts()
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if verdict in counts)
