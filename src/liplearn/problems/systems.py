@@ -1,10 +1,11 @@
 """Nonlinear autoregressions with control inputs: the systems of Section 4."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 
 import numpy as np
 
-from liplearn.arrays import Floats
+from liplearn.arrays import Floats, Integers
 from liplearn.problems.choice import Choice
 
 
@@ -48,7 +49,10 @@ class Saturating(System):
     def __init__(self, lags: int = 1, input_lags: int = 0, outputs: int = 1) -> None:
         self.lags, self.input_lags = lags, input_lags
         self.outputs = self.inputs = outputs
-        self.neighbours = np.roll(np.arange(outputs), 1)
+
+    @cached_property
+    def neighbours(self) -> Integers:
+        return np.roll(np.arange(self.outputs), 1)
 
     def __call__(self, past: Floats, inputs: Floats) -> Floats:
         # Python's sum, since NumPy's order of addition depends on how many runs there are.

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Annotated, Generic, Self, TypeVar
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from liplearn.problems.choice import Choice
 from liplearn.problems.noise import NoiseChoice
 from liplearn.problems.signals import Signal
 from liplearn.schema import Count
@@ -58,6 +59,13 @@ class LoopCase(Case):
             "exponent": exponent,
             "noise_width": self.allowance(),
         }
+
+    @field_validator("*")
+    @classmethod
+    def _can_be_made(cls, value: object) -> object:
+        if isinstance(value, Choice):
+            value.build()
+        return value
 
     @model_validator(mode="after")
     def _can_be_judged(self) -> Self:

@@ -87,12 +87,6 @@ class Case(LoopCase):
             raise ValueError("it must include interpolation")
         return [learner for learner in get_args(Learner) if learner in learners]
 
-    @field_validator("plant")
-    @classmethod
-    def _can_be_made(cls, plant: PlantChoice) -> PlantChoice:
-        plant.build()
-        return plant
-
     @model_validator(mode="after")
     def _can_run(self) -> Self:
         plant = self.plant.build()

@@ -41,7 +41,6 @@ class Case(LoopCase):
             "lags": system.lags,
             "input_lags": system.input_lags,
             "best_lipschitz": float(system.lipschitz),
-            "explores": self.signal().is_random,
         }
 
     def cost(self, replicates: int) -> Cost:
