@@ -17,14 +17,14 @@ def test_jobs_are_submitted_together_and_a_retry_asks_for_more(empty, is_clean):
     (empty / "raise-once").touch()
     submit = "sh submit {wildcards.name} {resources.mem_mb} {resources.runtime}"
     options = ["--profile", "generic", "--cluster-generic-submit-cmd", submit]
-    options += ["--seconds-between-status-checks", 1, "--resources", "local_mb=100"]
+    options += ["--seconds-between-status-checks", 1, "--resources", "local_mb=100", "runtime=11"]
     done = run_with(empty, tiny(), RESULTS, *options)
 
     assert is_clean(empty, RESULTS)
     requests = [line.split() for line in (empty / "requests").read_text().splitlines()]
     assert sorted(name for name, *_ in requests) == ["d1-alpha1-eta1", "own", "own"]
     first, retry = ([int(n) for n in request] for name, *request in requests if name == "own")
-    assert retry == [2 * amount for amount in first]
-    # The local memory budget neither caps a request nor holds a job back.
-    assert first[0] > 100
+    assert retry[0] == 2 * first[0] > 2 * 100  # the local budget caps no request
+    assert (first[1], retry[1]) == (6, 11)  # doubled, and then capped
+    # Neither limit holds a job back.
     assert re.findall(r"Execute (\d+) jobs", done.stdout)[0] == "2"

@@ -7,6 +7,7 @@ import os
 import platform
 import shutil
 import sys
+from urllib.parse import quote
 
 import pytest
 from tiny import RESULTS, new_folder
@@ -77,7 +78,7 @@ def test_the_sources_build_and_run(clone, tmp_path, route):
     if route == "sdist":
         source = next(build(clone, "--sdist").iterdir()).as_uri()
     else:
-        source = f"git+{CHECKOUT.as_uri()}"
+        source = f"git+file://localhost{quote(str(CHECKOUT))}"  # older pips demand a host
     programs, folder = install(source, clone), new_folder(tmp_path)
     call(folder, programs / "python", "-c", "from liplearn import LipschitzNetwork")
     call(folder, programs / "liplearn", "run", *ONE_CASE)

@@ -51,17 +51,16 @@ CORES = os.cpu_count()
 ON_SLURM = [
     *["--profile", "slurm", "--default-resources", "slurm_partition=short"],
     *["--resources", f"runtime={MAX_MINUTES}"],
-    *["--slurm-status-command", "squeue", "--slurm-no-account"],  # it has no accounting database
+    *["--slurm-status-command", "squeue"],  # it has no accounting database
     *["--slurm-init-seconds-before-status-checks", 2, "--seconds-between-status-checks", 2],
 ]
 
 
 def wait_until(condition):
-    for _ in range(300):
-        if condition():
-            return
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "Slurm does not respond."
         time.sleep(0.2)
-    pytest.fail("Slurm did not get there within a minute.")
 
 
 def ask(*command):
@@ -76,7 +75,8 @@ def job_record():
     with ExitStack() as cleanup:
 
         def start(*command):
-            daemon = cleanup.enter_context(subprocess.Popen(command))
+            """Out of reach of Ctrl-C, so that jobs can still be cancelled."""
+            daemon = cleanup.enter_context(subprocess.Popen(command, start_new_session=True))
             cleanup.callback(daemon.terminate)
 
         state = Path(cleanup.enter_context(TemporaryDirectory()))

@@ -21,9 +21,11 @@ wildcard_constraints:
     stop=r"\d+",
 
 
-# A job's share of the memory budget in profiles/default. Submitted jobs do not draw on it.
+# A limit on these holds for each submitted job, and not for their sum, which would throttle a
+# cluster. local_mb is a job's share of the memory budget in profiles/default.
 resource_scopes:
     local_mb="local",
+    runtime="local",
 
 
 def findings(*studies):
