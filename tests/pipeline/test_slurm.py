@@ -3,7 +3,6 @@
 ./run pytest -n0 -m slurm
 """
 
-import os
 import socket
 import subprocess
 import time
@@ -41,13 +40,12 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
 SchedulerParameters=batch_sched_delay=0
 SlurmdParameters=config_overrides
-NodeName={host} NodeAddr=127.0.0.1 CPUs={cores} RealMemory=8000
+NodeName={host} NodeAddr=127.0.0.1 CPUs=4 RealMemory=8000
 PartitionName=unused Nodes=ALL Default=YES State=INACTIVE
 PartitionName=short Nodes=ALL MaxTime={max_minutes} State=UP
 EnforcePartLimits=ALL
 """
 MAX_MINUTES = 10
-CORES = os.cpu_count()
 ON_SLURM = [
     *["--profile", "slurm", "--default-resources", "slurm_partition=short"],
     *["--resources", f"runtime={MAX_MINUTES}"],
@@ -84,9 +82,7 @@ def job_record():
         host = socket.gethostname().partition(".")[0]
         with SLURM_CONF.open("x") as file:
             cleanup.callback(SLURM_CONF.unlink)
-            file.write(
-                SETTINGS.format(host=host, state=state, cores=CORES, max_minutes=MAX_MINUTES)
-            )
+            file.write(SETTINGS.format(host=host, state=state, max_minutes=MAX_MINUTES))
 
         call(state, "mungekey", "--create", "--keyfile", state / "munge.key")
         files = [f"--{name}-file={state}/munge.{name}" for name in ["key", "pid", "seed"]]
