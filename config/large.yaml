@@ -25,3 +25,7 @@ control:
 
 measurements:
   replicates: 20
+
+universality:
+  replicates: 100
+  max_size: 131072

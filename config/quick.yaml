@@ -34,3 +34,9 @@ control:
 
 measurements:
   replicates: 4
+
+universality:
+  replicates: 4
+  max_size: 2048
+  steps: 150
+  include: [sine-pinball, step-squared, sticky-mixing]

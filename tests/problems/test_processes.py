@@ -5,7 +5,7 @@ from scipy.stats import ks_2samp
 from liplearn import LipschitzRegressor
 from liplearn.estimators.losses import Loss
 from liplearn.estimators.strategy import windows_of
-from liplearn.problems.processes import PROCESSES, Sine, Step, Sticky
+from liplearn.problems.processes import ProcessChoice, Sine, Step, Sticky
 
 LOSSES = [Loss("absolute"), Loss("pinball", 0.75), Loss("pinball", 0.2), Loss("squared")]
 
@@ -20,9 +20,9 @@ def assert_mean_is(draws, value):
     assert abs(draws.mean() - value) < 4 * draws.std() / np.sqrt(len(draws)) + 1e-5
 
 
-@pytest.fixture(scope="module", params=PROCESSES)
+@pytest.fixture(scope="module", params=ProcessChoice.BUILT_IN)
 def drawn(request):
-    process = PROCESSES[request.param]
+    process = ProcessChoice.of(request.param).build()
     paths = process.sample(2000, 40, np.random.default_rng(0))
     windows = windows_of(paths[:, :-1], process.window)
     return process, paths, windows.reshape(-1, windows.shape[2]), paths[:, process.window :]
@@ -84,11 +84,9 @@ def test_a_quantile_without_a_known_constant_is_refused():
         Sine().best_constant(Loss("pinball", 0.95))
 
 
-@pytest.mark.parametrize("lipschitz", [2.25, 4.0, 20.0])
+@pytest.mark.parametrize("lipschitz", [Step.FLOOR_HOLDS_FROM, 4.0, 20.0])
 def test_the_floor_is_the_error_of_the_best_lipschitz_fit(lipschitz):
     windows = (np.arange(2000)[:, None] + 0.5) / 2000
     means = Step().best_forecast(windows, Loss("squared"))
     fitted = LipschitzRegressor(lipschitz, loss="squared").fit(windows, means).fitted_values_
-    floor = Step().squared_loss_floor(np.array([lipschitz, 2.2]))
-    assert floor[0] == pytest.approx(np.mean((fitted - means) ** 2), rel=1e-3)
-    assert np.isnan(floor[1])
+    assert np.mean((fitted - means) ** 2) == pytest.approx(Step.FLOOR / lipschitz, rel=1e-3)

@@ -9,6 +9,7 @@ from scipy.integrate import quad
 
 from liplearn.arrays import Floats
 from liplearn.estimators.losses import Loss
+from liplearn.problems.choice import Choice
 
 
 class Process(ABC):
@@ -42,6 +43,15 @@ class Process(ABC):
     def optimal_risk(self, loss: Loss) -> float:
         """V*, the stationary mean of the least risk."""
 
+    def transition_matrix(self) -> Floats | None:
+        """Optional, for Lemma 1: the process as a chain on 4k equal cells of [0, 1]."""
+        return None
+
+    @property
+    def inputs(self) -> int:
+        """m, the count of numbers in a window."""
+        return self.window * self.dimension
+
 
 class BandProcess(Process):
     """Each coordinate is uniform on g(window) ± h or, with probability ε, on all of [0, 1]."""
@@ -60,7 +70,7 @@ class BandProcess(Process):
     def sample(self, paths: int, length: int, rng: np.random.Generator) -> Floats:
         series = rng.random((self.BURN_IN + length, paths, self.dimension))
         in_band = rng.random(series.shape) >= self.RESET
-        windows = rng.random((paths, self.window * self.dimension))
+        windows = rng.random((paths, self.inputs))
         for observation, follows, offset in zip(
             series, in_band, self.half_width * (2 * series - 1), strict=True
         ):
@@ -109,7 +119,7 @@ class BandProcess(Process):
     @cached_property
     def _stationary_law(self) -> tuple[Floats, Floats]:
         """The midpoints of a grid of windows and their probabilities, by power iteration."""
-        inputs = self.window * self.dimension
+        inputs = self.inputs
         shape = (self.CELLS,) * inputs
         windows = (np.indices(shape).reshape(inputs, -1).T + 0.5) / self.CELLS
         old, new = list(range(inputs)), list(range(inputs, inputs + self.dimension))
@@ -161,21 +171,18 @@ class Step(BandProcess):
     """g sends each quarter of [0, 1] to another, so no Lipschitz forecast attains V*."""
 
     LEVELS = np.array([5, 1, 7, 3]) / 8
+    JUMPS = (1 - BandProcess.RESET) * np.abs(np.diff(LEVELS))  # of the conditional mean
+
+    # Under squared loss a ramp of slope L across a jump J costs J³ / 12L. So the least excess risk
+    # is FLOOR / L, once L is large enough to keep the ramps apart.
+    FLOOR = float(np.sum(JUMPS**3) / 12)
+    FLOOR_HOLDS_FROM = float(2 * np.max(JUMPS[1:] + JUMPS[:-1]))
 
     half_width = 1 / 8
     steepest = np.inf
 
     def centre(self, windows: Floats) -> Floats:
         return np.asarray(self.LEVELS.take((4 * windows).astype(int), mode="clip"))
-
-    def squared_loss_floor(self, lipschitz: Floats) -> Floats:
-        """The least excess risk under a bound L: a ramp across a jump J costs J³ / 12L.
-
-        NaN where L is so small that the ramps overlap.
-        """
-        jumps = (1 - self.RESET) * np.abs(np.diff(self.LEVELS))
-        apart = lipschitz >= 2 * np.max(jumps[1:] + jumps[:-1])
-        return np.where(apart, np.sum(jumps**3) / (12 * lipschitz), np.nan)
 
     def transition_matrix(self) -> Floats:
         """The chain of quarters, which carries all the dependence of the process."""
@@ -185,7 +192,7 @@ class Step(BandProcess):
 class Sticky(Process):
     """From x, stay with probability 1 − x, else draw √U. The marginal is uniform; β(k) ≈ 2/k."""
 
-    CELLS = 256
+    CELLS = 128
 
     mixing = "algebraic"
 
@@ -232,10 +239,6 @@ class Sticky(Process):
         return np.asarray(np.diag(1 - states) + np.outer(states, states / states.sum()))
 
 
-PROCESSES: dict[str, Process] = {
-    "sine": Sine(),
-    "step": Step(),
-    "two_lags": TwoLags(),
-    "vector": Vector(),
-    "sticky": Sticky(),
-}
+class ProcessChoice(Choice[Process]):
+    BUILT_IN = {"sine": Sine, "step": Step, "two_lags": TwoLags, "vector": Vector, "sticky": Sticky}
+    CONTRACT = Process

@@ -10,6 +10,7 @@ STUDIES = [
     "lacki",
     "online",
     "control",
+    "universality",
     "measurements",
 ]
 
