@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
 from scipy.stats import ks_2samp
+from tent_example import tent
 
 from liplearn import LipschitzRegressor
 from liplearn.estimators.losses import Loss
 from liplearn.estimators.strategy import windows_of
 from liplearn.problems.processes import ProcessChoice, Sine, Step, Sticky
 
+PROCESSES = {**ProcessChoice.BUILT_IN, "tent": tent}
 LOSSES = [Loss("absolute"), Loss("pinball", 0.75), Loss("pinball", 0.2), Loss("squared")]
 
 
@@ -20,9 +22,9 @@ def assert_mean_is(draws, value):
     assert abs(draws.mean() - value) < 4 * draws.std() / np.sqrt(len(draws)) + 1e-5
 
 
-@pytest.fixture(scope="module", params=ProcessChoice.BUILT_IN)
+@pytest.fixture(scope="module", params=PROCESSES)
 def drawn(request):
-    process = ProcessChoice.of(request.param).build()
+    process = PROCESSES[request.param]()
     paths = process.sample(2000, 40, np.random.default_rng(0))
     windows = windows_of(paths[:, :-1], process.window)
     return process, paths, windows.reshape(-1, windows.shape[2]), paths[:, process.window :]

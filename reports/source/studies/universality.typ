@@ -14,6 +14,7 @@
   linear: [Linear],
 )
 #let share(it, excess) = percent(excess / it.optimal_risk, digits: 2)
+#let thousandths(value) = str(calc.round(1000 * value, digits: 2))
 #let on-schedule = forecasts.filter(it => "paper" in it.scores)
 #let largest(rows) = num(calc.max(..rows.map(row => row.measured)))
 
@@ -62,7 +63,7 @@ windows, minus that of the optimal forecast on the same windows.
   The population excess at the last $T$, as a share of $cal(V)^*$:
 
   #ruled-table(
-    (auto,) * 3 + (1fr,) * ran.len(),
+    (1fr,) + (auto,) * (2 + ran.len()),
     ([Case], $T$, $cal(V)^*$, ..ran.map(name => FORECASTERS.at(name))),
     forecasts.map(it => (
       raw(it.case),
@@ -74,21 +75,19 @@ windows, minus that of the optimal forecast on the same windows.
 ]
 
 #let compared = forecasts.filter(it => it.unbounded_gain != none)
-#for (words, found) in (
-  ([beats the paper's schedule], compared.filter(it => it.unbounded_gain.low > 0)),
-  ([loses to the paper's schedule], compared.filter(it => it.unbounded_gain.high < 0)),
-  (
-    [cannot be told from the paper's schedule],
-    compared.filter(it => it.unbounded_gain.low <= 0 and it.unbounded_gain.high >= 0),
-  ),
-) {
-  if found != () [At the last $T$, the unbounded network #words in #names(found). ]
+#if compared != () {
+  let outcomes = (
+    ([better], compared.filter(it => it.unbounded_gain.low > 0)),
+    ([worse], compared.filter(it => it.unbounded_gain.high < 0)),
+    ([level], compared.filter(it => it.unbounded_gain.low * it.unbounded_gain.high <= 0)),
+  ).filter(((_, found)) => found != ())
+  [Against the paper's schedule, by paired 95% intervals at the last $T$, the unbounded network is
+    #outcomes.map(((word, found)) => [#word in #names(found)]).join("; ").]
 }
-#if compared != () [These comparisons use paired 95% intervals.]
 
 #if on-schedule != () [
   Under the paper's schedule, the bound, the steepest slope found in the network, and the three
-  losses minus $cal(V)^*$ end as follows. The last two columns are the optimal forecast's own losses
+  losses minus $cal(V)^*$ end as follows, the losses in thousandths. The last two columns are the optimal forecast's own losses
   on the same paths. The prequential loss runs from the first fit, so it includes the early ones.
 
   #ruled-table(
@@ -100,8 +99,8 @@ windows, minus that of the optimal forecast on the same windows.
     on-schedule.map(it => (
       raw(it.case),
       ..("lipschitz", "measured_slope").map(key => num(it.scores.paper.at(key))),
-      ..("in_sample", "population", "prequential").map(key => num(it.scores.paper.at(key), digits: 2)),
-      ..("in_sample", "prequential").map(key => num(it.scores.optimum.at(key), digits: 2)),
+      ..("in_sample", "population", "prequential").map(key => thousandths(it.scores.paper.at(key))),
+      ..("in_sample", "prequential").map(key => thousandths(it.scores.optimum.at(key))),
     )),
   )
 ]
@@ -112,11 +111,13 @@ windows, minus that of the optimal forecast on the same windows.
 
 On `step` an $L$-Lipschitz forecast must ramp across each jump, so under squared loss its excess is
 at least $#num(facts.floor_constant, digits: 5) \/ L$. No fixed bound is universal.
+
 #finding("universality", "Error floor")
 #for it in facts.floors [
   In #raw(it.case), the excess times $L$ is
-  #claims-on("Error floor", case: it.case, role: "test").map(row => [
-    #measured(row) for the #row.quantity.split(", ").last()]).join(", and ").
+  #claims-on("Error floor", case: it.case, role: "test").map(row => (
+    [#measured(row) for the #row.quantity.split(", ").last()]
+  )).join(", and ").
   The floor falls to #percent(facts.close) of $cal(V)^*$ at $L$ = #num(it.lipschitz). The paper's
   schedule gets there when $T$ has about #num(it.paper_digits, digits: 2) digits, and the power
   schedule at $T$ = #num(it.power_size, digits: 2). A stall in the simulated range is therefore

@@ -9,7 +9,7 @@ from pydantic import DirectoryPath
 
 from liplearn.schema import Strict
 
-Suite = Literal["estimators", "loops", "measurements"]
+Suite = Literal["estimators", "loops", "networks", "measurements"]
 
 
 class Benchmarks(Strict):

@@ -96,9 +96,13 @@ def _solve(
     settings = clarabel.DefaultSettings()
     settings.verbose, settings.max_threads = False, 1
     cones = [clarabel.NonnegativeConeT(len(bounds))]
-    solution = clarabel.DefaultSolver(
-        quadratic.tocsc(), linear, constraints.tocsc(), bounds, cones, settings
-    ).solve()
+    for refine in (False, True):  # refining each step doubles the time, and is seldom needed
+        settings.iterative_refinement_enable = refine
+        solution = clarabel.DefaultSolver(
+            quadratic.tocsc(), linear, constraints.tocsc(), bounds, cones, settings
+        ).solve()
+        if solution.status == clarabel.SolverStatus.Solved:
+            break
     if solution.status not in (clarabel.SolverStatus.Solved, clarabel.SolverStatus.AlmostSolved):
         raise RuntimeError(f"The solver stopped short of the optimum: {solution.status}.")
     return np.asarray(centre + spread * np.array(solution.x[:count]))

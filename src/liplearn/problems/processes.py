@@ -52,6 +52,17 @@ class Process(ABC):
         """m, the count of numbers in a window."""
         return self.window * self.dimension
 
+    def check(self, loss: Loss) -> None:
+        """Raise `ValueError` if a short trial breaks the shapes or the range promised above."""
+        paths = self.sample(500, self.window, np.random.default_rng(0))
+        if paths.shape != (500, self.window, self.dimension) or not np.all(abs(paths - 0.5) <= 0.5):
+            raise ValueError("sample must give values in [0, 1], as (paths, length, dimension)")
+        windows = paths[:, ::-1].reshape(500, -1)
+        if np.shape(self.best_forecast(windows, loss)) != (500, self.dimension):
+            raise ValueError("best_forecast must have shape (rows, dimension)")
+        if np.shape(self.risk(windows, paths[:, -1], loss)) != (500,):
+            raise ValueError("risk must have shape (rows,)")
+
 
 class BandProcess(Process):
     """Each coordinate is uniform on g(window) ± h or, with probability ε, on all of [0, 1]."""
@@ -62,6 +73,10 @@ class BandProcess(Process):
 
     half_width = 0.1
     steepest = 0.8 * np.pi  # the Lipschitz constant of g
+
+    def __init__(self) -> None:
+        if self.inputs > 2:
+            raise ValueError("the grid for V* takes windows of at most two numbers")
 
     @abstractmethod
     def centre(self, windows: Floats) -> Floats:

@@ -10,12 +10,13 @@ from liplearn.analysis.verdicts import Claim, Finding, Judge
 from liplearn.problems.processes import Step
 from liplearn.studies.datasets import label
 from liplearn.studies.universality.reading import cases_with, error_parts, floor_cases, runs
-from liplearn.studies.universality.settings import BLOCKS, Forecaster
+from liplearn.studies.universality.settings import BLOCKS, ON_SCHEDULE, Forecaster
 
 CLOSE = 0.01  # of V*
 
 LIMITS = {
     "paper": ("test", "paper's schedule"),
+    "oracle": ("test", "oracle"),
     "power": ("extension", "power schedule"),
     "fixed": ("control", "fixed L"),
     "unbounded": ("extension", "no bound"),
@@ -27,7 +28,7 @@ FLOORS = {
     "power": LIMITS["power"],
     "unbounded": ("control", "no bound, at the paper's L"),
 }
-MINIMISERS = {"oracle": ("test", "oracle"), "linear": ("control", "linear fit")}
+MINIMISERS = {"oracle": LIMITS["oracle"], "linear": ("control", "linear fit")}
 SAMPLINGS = {
     "independent": ("test", "independent windows"),
     "consecutive": ("extension", "consecutive windows"),
@@ -63,7 +64,7 @@ def facts(results: xr.Dataset) -> dict[str, object]:
 
 def _limits(case: xr.Dataset, judge: Judge) -> Iterator[tuple[str, str, Finding]]:
     for name, run in runs(case, *LIMITS).items():
-        if name in ("paper", "spectral") and _is_out_of_reach(run):
+        if name in ON_SCHEDULE and _is_out_of_reach(run):
             continue
         role, words = LIMITS[name]
         if role == "test" and label(case, "mixing") != "exponential":

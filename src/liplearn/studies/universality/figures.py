@@ -4,7 +4,7 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter, ScalarFormatter
+from matplotlib.ticker import LogLocator, ScalarFormatter
 
 from liplearn.problems.processes import Step
 from liplearn.studies.datasets import label
@@ -97,7 +97,7 @@ def universality_floor(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
         left.plot(floor["lipschitz"], floor["floor"], label=formula, **THEORY)
         left.set(title=name, xlabel="$L$", ylabel=r"population risk $- \mathcal{V}^*$")
         left.xaxis.set_major_formatter(ScalarFormatter())
-        left.xaxis.set_minor_formatter(ScalarFormatter())
+        left.xaxis.set_major_locator(LogLocator(base=2))
         left.legend()
 
         parts = [
@@ -127,7 +127,7 @@ def universality_discrepancy(results: xr.Dataset, claims: pd.DataFrame) -> Drawi
                 draw_rate(axes, table, 1 / (label(case, "inputs") + 2), label="rate of Lemma 3")
             tables.append(table)
         axes.set(title=title, xlabel="$n$")
-    grid[0].set(ylabel="mean $W_1$ between two samples")
+    grid[0].set(ylabel="mean $W_1$")
     return _finish(figure, tables, legend_columns=3)
 
 
@@ -150,7 +150,7 @@ def universality_blocking(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     right.set(xlabel="block length $a$", ylabel="total variation")
     for axes in (left, right):
         axes.set_xticks(results["block"].values, results["block"].values)
-        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.set_xticks([], minor=True)
     return _finish(figure, tables, legend_columns=3)
 
 

@@ -17,7 +17,7 @@ from liplearn.estimators.regressor import LipschitzRegressor
 from liplearn.estimators.strategy import paper_schedule, power_schedule
 from liplearn.neural.network import LipschitzNetwork
 from liplearn.problems.processes import Process
-from liplearn.studies.universality.settings import LARGEST_EXACT_FIT, Case
+from liplearn.studies.universality.settings import LARGEST_EXACT_FIT, ON_SCHEDULE, Case
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Forecasters:
         return [size for size in sizes if process.inputs == 1 or size <= LARGEST_EXACT_FIT]
 
     def bound(self, name: str, size: int) -> float:
-        if name in ("paper", "spectral", "oracle", "best_in_class"):
+        if name in ON_SCHEDULE:
             return paper_schedule(size, self.process.inputs, self.case.constant)
         if name == "power":
             return power_schedule(size, self.process.inputs)

@@ -18,6 +18,7 @@ Forecaster: TypeAlias = Literal[
     "paper", "power", "fixed", "unbounded", "spectral", "oracle", "linear", "neighbours"
 ]
 USUAL: list[Forecaster] = ["paper", "power", "fixed", "unbounded", "oracle", "linear", "neighbours"]
+ON_SCHEDULE = ["paper", "spectral", "oracle", "best_in_class"]  # under the paper's bound
 # On one core, for three layers of 32.
 SECONDS_A_STEP = {"paper": 7e-5, "power": 7e-5, "fixed": 7e-5, "unbounded": 2e-5, "spectral": 2e-4}
 
@@ -37,7 +38,7 @@ class Case(cases.Case):
 
     DATA = {"process"}
 
-    replicates: Replicates = 8
+    replicates: Replicates = 6
     """Independent repetitions."""
     process: ProcessChoice = ProcessChoice.of("sine")
     """`sine`, `step`, `two_lags`, `vector`, `sticky`, or `module:name`."""
@@ -56,7 +57,7 @@ class Case(cases.Case):
     """c in the paper's schedule, L = c·(log T)^(1/(m+2))."""
     max_size: Size = 2**14
     """The largest T. Fits are made at T = 256, 512 and so on."""
-    steps: Steps = 500
+    steps: Steps = 400
     """Training steps at T = 256. They grow like √T."""
     width: Annotated[Count, Field(ge=1, le=512)] = 32
     """The size of each hidden layer."""
@@ -89,11 +90,13 @@ class Case(cases.Case):
         a_step = sum(SECONDS_A_STEP.get(name, 0) for name in self.forecasters)
         a_step *= max(1, self.depth / 3) * max(1, self.width / 32) ** 2
         training = a_step * sum(map(self.steps_at, self.sizes()))
-        others = 1.5 * (self.max_size / 2**14) ** 1.4
+        others = 1.2 * (self.max_size / 2**14) ** 1.4
         return Cost(4 + replicates * (training + others), 700 + self.max_size / 2**8)
 
     @model_validator(mode="after")
     def _can_be_built(self) -> Self:
+        if self.process.module:
+            self.make_process().check(self.make_loss())
         if self.labels()["best_lipschitz"] == 0 and "fixed" in self.forecasters:
             raise ValueError("forecasters: no `fixed` bound is too small for a constant forecast")
         if len(set(self.forecasters)) < len(self.forecasters):
@@ -116,7 +119,7 @@ class Settings(Study[Case]):
             "sine-squared": Case(loss="squared"),
             "step-squared": Case(process=processes["step"], loss="squared"),
             **{
-                f"{name}-mixing": Case(process=process, experiment="mixing", replicates=48)
+                f"{name}-mixing": Case(process=process, experiment="mixing", replicates=32)
                 for name, process in processes.items()
             },
         }
