@@ -30,7 +30,8 @@ $(log n \/ n)^(1 \/ (d + eta))$.
 == Set-up
 
 The pendulum $dot.double(q) = -sin q - dot(q) + u$ and wing rock, with the coefficients of Grande,
-Chowdhary and How, run in Euler steps under the corrected law of @corrections. The plant
+Chowdhary and How, run in Euler steps under the corrected law of @corrections. Their drifts are
+bounded, as the theorems ask, only on the region that a run stays in. The plant
 `contraction` is $x' = f(x) + u$ in the plane, with $f_1 = cos x_1 + sin x_2$ and
 $f_2 = cos x_2 + sin x_1$. Its law leaves $phi.alt(zeta) = c + lambda_phi.alt (tanh zeta_2, tanh zeta_1)$.
 Under a uniform reference its state fills a square, but with blurred edges, so it meets Definition

@@ -41,7 +41,7 @@ class Rescan:
 
 def measure(settings: Benchmarks) -> Iterator[dict[str, object]]:
     seconds, states = best_time(lambda: _last_states(learning(_learners())), repeats=5)
-    rival_seconds, rival_states = best_time(lambda: _last_states(Rescan(RACE)), repeats=2)
+    rival_seconds, rival_states = best_time(lambda: _last_states(Rescan(RACE)), repeats=1)
     np.testing.assert_allclose(states, rival_states, atol=1e-6)
     yield _row("set-point", RACE, seconds, "NumPy rescan", rival_seconds, rival_seconds / seconds)
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.ticker import NullFormatter
 
 from liplearn.studies.datasets import each_case
 from liplearn.studies.drawing import Drawing, panels, shared_legend
@@ -28,7 +27,7 @@ def case_panels(
     for axes, (name, case) in zip(grid, each_case(results), strict=False):
         tables[name] = draw(axes, case)
         axes.set(title=name)
-        axes.yaxis.set_minor_formatter(NullFormatter())
+        axes.tick_params(which="minor", labelleft=False)
     for axes in grid[count - columns : count]:
         axes.set(xlabel=xlabel)
     for axes in grid[::columns]:

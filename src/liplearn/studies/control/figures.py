@@ -24,8 +24,8 @@ STYLES: dict[str, dict[str, Any]] = {
     "true_dynamics": {"color": "C2", "label": "true dynamics", "zorder": 1.2},
     "no_learning": {"color": "C4", "label": "no learning", "zorder": 1.1},
 }
-SHOWN_STEPS = 300
-SHOWN_RANDOM_STEPS = 30
+SHOWN_TIME_CONSTANTS = 15
+SLOWEST_DECAY = 0.05
 SHOWN_ERRORS = 1e-6, 1e6
 
 
@@ -54,8 +54,8 @@ def control_pendulum(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
 
 def control_trajectories(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     def draw(axes: Axes, case: xr.Dataset) -> pd.DataFrame:
-        last = SHOWN_RANDOM_STEPS if label(case, "regular_sampling") else SHOWN_STEPS
-        shown = case.sel(component=0, step=slice(last))
+        last = SHOWN_TIME_CONSTANTS / max(1 - label(case, "contraction"), SLOWEST_DECAY)
+        shown = case.sel(component=0, step=slice(round(last)))
         table = shown["example_state"].to_series().dropna().unstack("learner")
         for learner, style in STYLES.items():
             if learner in table:
@@ -97,7 +97,8 @@ def control_tracking(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
 
 
 def control_prediction(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
-    return _errors(results, "prediction_error", r"mean $\|f - \hat f_n\|_1$")
+    learned = results.drop_sel(learner="true_dynamics", errors="ignore")
+    return _errors(learned, "prediction_error", r"mean $\|f - \hat f_n\|_1$")
 
 
 def _errors(results: xr.Dataset, name: str, ylabel: str) -> Drawing:

@@ -119,10 +119,12 @@ class Settings(LoopStudy[Case]):
             return Case(plant=plant, lipschitz=3, control_limit=4 + offset, **changes)
 
         horizontal = SignalChoice.of("constant", value=math.pi / 2)
+        # LACKI keeps every sample, so where the state keeps moving it costs several times the rest.
+        without_lacki = ["interpolation", "true_dynamics", "no_learning"]
         return {
             "pendulum": pendulum(),
             "pendulum-horizontal": pendulum(reference=horizontal),
-            "pendulum-sine": pendulum(reference=SignalChoice.of("sine")),
+            "pendulum-sine": pendulum(reference=SignalChoice.of("sine"), learners=without_lacki),
             "wing-rock": Case(
                 plant=PlantChoice.of("wing_rock"),
                 reference=SignalChoice.of("step_response"),
@@ -133,8 +135,7 @@ class Settings(LoopStudy[Case]):
             "contraction-random": contraction(
                 reference=SignalChoice.of("uniform"),
                 regular_sampling=True,
-                # LACKI keeps every sample, and its small constant makes each search a wide one.
-                learners=["interpolation", "true_dynamics", "no_learning"],
+                learners=without_lacki,
             ),
             "pendulum-as-printed": pendulum(
                 role="control",
