@@ -1,4 +1,3 @@
-import pandas as pd
 import pytest
 import yaml
 from tiny import tiny
@@ -13,7 +12,8 @@ def test_estimates_are_scaled_by_the_measured_jobs(finished, monkeypatch):
     monkeypatch.syspath_prepend(finished)
     settings, larger = finished / "settings.yaml", finished / "larger.yaml"
     larger.write_text(yaml.safe_dump(tiny({"replicates": 400}, output="larger")))
-    seconds = sum(pd.read_csv(path, sep="\t")["s"][0] for path in finished.glob("logs/**/*.tsv"))
+    logs = [path.read_text() for path in finished.glob("logs/simulate/**/*.log")]
+    seconds = sum(float(log.removeprefix("CPU seconds:")) for log in logs)
 
     same, more = (cost_table(config, settings).iloc[0] for config in [settings, larger])
     assert same["core-hours"] == pytest.approx(seconds / 3600)

@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import sys
+import time
 from importlib import import_module
 from pathlib import Path
 
@@ -24,6 +25,7 @@ def main() -> None:
     except OSError as error:
         _tell(str(error))
         sys.exit(1)
+    _tell(f"CPU seconds: {time.process_time():.2f}")
 
 
 def _tell(message: str) -> None:

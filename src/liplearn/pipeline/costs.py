@@ -57,9 +57,13 @@ def _batches(plan: Plan, study: str) -> Iterator[tuple[Path, Cost]]:
 
 
 def _measured(plan: Plan, study: str) -> Iterator[tuple[float, ...]]:
-    """Each finished job's seconds and megabytes, from Snakemake's benchmark file, then its cost."""
+    """Each finished job's CPU seconds and peak megabytes, then their estimates.
+
+    The seconds are the last word of its log. A benchmark file has the time on the clock, which
+    grows with the machine's load, and a CPU time that may be half a minute out of date.
+    """
     for path, cost in _batches(plan, study):
         name = path.relative_to(plan.results / "batches").with_suffix(".tsv")
         if path.is_file() and (benchmark := plan.logs / "simulate" / name).is_file():
-            job = pd.read_csv(benchmark, sep="\t", na_values="-").iloc[0]
-            yield job["s"], job["max_rss"], *cost
+            seconds = float(benchmark.with_suffix(".log").read_bytes().split()[-1])
+            yield seconds, pd.read_csv(benchmark, sep="\t", na_values="-")["max_rss"][0], *cost
