@@ -12,13 +12,13 @@ echo 1
 """
 
 
-def test_jobs_are_submitted_together_and_a_retry_asks_for_more(empty, is_clean):
+def test_only_simulations_are_submitted_all_at_once_and_a_retry_asks_for_more(empty, is_clean):
     (empty / "submit").write_text(SUBMIT)
     (empty / "raise-once").touch()
     submit = "sh submit {wildcards.name} {resources.mem_mb} {resources.runtime}"
     options = ["--profile", "generic", "--cluster-generic-submit-cmd", submit]
     options += ["--seconds-between-status-checks", 1, "--resources", "local_mb=100", "runtime=11"]
-    done = run_with(empty, tiny(), RESULTS, *options)
+    done = run_with(empty, tiny(), RESULTS, "overview", *options)
 
     assert is_clean(empty, RESULTS)
     requests = [line.split() for line in (empty / "requests").read_text().splitlines()]

@@ -29,3 +29,8 @@ use rule plot as plot_overview with:
         stage="plot",
         task=lambda wildcards: plan.plot(OVERVIEW),
         caption=caption(OVERVIEW),
+
+
+# `use rule` does not pass `localrule` on.
+localrules:
+    plot_overview,
