@@ -103,6 +103,7 @@ def test_the_script_sets_up_a_clone_and_rebuilds_an_edited_kernel(clone):
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="AVX2 is an x86 extension")
+@pytest.mark.skipif("OPENBLAS_CORETYPE" in os.environ, reason="it may force AVX2 on NumPy")
 def test_the_same_binary_gives_the_same_bits_without_avx2():
     qemu = shutil.which("qemu-x86_64") or pytest.skip("needs Debian's qemu-user")
     command = [sys.executable, "-c", DIGEST]

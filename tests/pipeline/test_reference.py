@@ -48,6 +48,15 @@ def test_the_outcome_of_a_measurement(changes, outcome):
     assert list(rows["outcome"]) == [outcome]
 
 
+@pytest.mark.parametrize(("value", "outcome"), [(0.62, "within tolerance"), (0.63, "different")])
+def test_a_value_without_an_interval_may_differ_by_a_quarter(value, outcome):
+    run, reference = (
+        pd.DataFrame([ROW | dict.fromkeys(["measured", "ci_low", "ci_high"], number)])
+        for number in [value, 0.5]
+    )
+    assert list(compare(run, reference)["outcome"]) == [outcome]
+
+
 def test_a_run_reproduces_its_own_table(clean_run, published, capsys):
     _, (reference, *_) = published
     assert exit_of(clean_run / CLAIMS, "--reference", reference) == 0

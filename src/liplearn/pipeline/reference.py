@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from liplearn.analysis.margins import Margins
 from liplearn.pipeline.findings import NUMBERS
 
 KEY = ["study", "claim", "case", "quantity"]
@@ -38,9 +39,7 @@ def read_table(path: Path) -> pd.DataFrame:
 def compare(run: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
     """The reference's rows, each with the run's values, the `tolerance` and an `outcome`."""
     rows = reference.merge(run, "left", KEY, suffixes=("", "_run"))
-    widths = [(rows[f"ci_high{s}"] - rows[f"ci_low{s}"]).fillna(0) for s in ["", "_run"]]
-    # An unbounded interval must not excuse any difference.
-    rows["tolerance"] = np.nan_to_num(MARGINS * np.hypot(*widths) / 2, posinf=0)
+    rows["tolerance"] = _tolerance(rows)
     same = np.isclose(rows["measured_run"], rows["measured"], equal_nan=True, **ROUNDING)
     near = (rows["measured_run"] - rows["measured"]).abs() <= rows["tolerance"]
     outcomes = {
@@ -50,6 +49,14 @@ def compare(run: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
         "within tolerance": same | near,
     }
     return rows.assign(outcome=np.select(list(outcomes.values()), list(outcomes), "different"))
+
+
+def _tolerance(rows: pd.DataFrame) -> pd.Series:
+    widths = [(rows[f"ci_high{run}"] - rows[f"ci_low{run}"]).fillna(0) for run in ["", "_run"]]
+    statistical = MARGINS * np.hypot(*widths) / 2
+    # A maximum over all runs, for one, has no interval. It gets the margin of the rule `equals`.
+    tolerance = statistical.where(statistical > 0, Margins().equality * rows["measured"].abs())
+    return tolerance.where(np.isfinite(tolerance), 0)
 
 
 def reproduced(rows: pd.DataFrame) -> bool:
