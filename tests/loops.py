@@ -14,6 +14,7 @@ from liplearn.analysis.margins import Margins
 from liplearn.analysis.verdicts import Judge
 from liplearn.data.results import read_results
 from liplearn.pipeline.config import load_config
+from liplearn.pipeline.fingerprints import case_version
 from liplearn.pipeline.stages import aggregate, simulate
 from liplearn.studies import part
 
@@ -24,9 +25,9 @@ def results_of(study, section, folder):
     """As the workflow would write them, without its processes."""
     cases, batches = {}, []
     for name, case in load_config({study: section}).study(study).all_cases.items():
-        settings = case.model_dump(mode="json")
+        settings, version = case.model_dump(mode="json"), case_version(study, case, 0)
         batches.append(folder / f"{name}.nc")
-        simulate.run([], batches[-1:], study, settings, 0, 0, case.replicates)
+        simulate.run([], batches[-1:], study, settings, 0, version, 0, case.replicates)
         cases[name] = {"settings": settings, "labels": case.labels(), "batches": 1}
     aggregate.run(batches, [folder / "all.nc"], study, cases, 0, False)
     return read_results(folder / "all.nc")
