@@ -118,6 +118,7 @@ class FixedConstantCase(RegressionCase):
 
     def cost(self, replicates: int) -> Cost:
         per_query = 3e-9 * self.kept() if self.periodic else 6e-8 * 1.7**self.d
+        per_query *= 4 ** max(self.d - 3, 0)  # fitted at d = 5
         seconds = 0.02 + per_query * (self.drawn() + 8 * self.kept())
         return Cost(1 + replicates * seconds, 300 + 1e-4 * (self.d + 1) * self.kept())
 
