@@ -1,10 +1,11 @@
 """A bad config stops before any job, and the message names the key."""
 
 import json
+import sys
 
 import pytest
 import yaml
-from workflows import CHECKOUT, assert_stopped, liplearn
+from workflows import CHECKOUT, assert_stopped, call, liplearn
 
 from liplearn.pipeline.config import ConfigError, load_config
 from liplearn.pipeline.plan import Plan
@@ -59,6 +60,13 @@ def test_numbers_may_arrive_as_text():
 def test_json_indented_with_tabs_is_read(tmp_path):
     (tmp_path / "config.json").write_text('{\n\t"seed": 5\n}')
     assert load_config({"seed": 5}, [tmp_path / "config.json"]).seed == 5
+
+
+def test_planning_a_run_loads_no_slow_library(tmp_path):
+    """Every start of Snakemake would pay for it, and so would every job on a cluster."""
+    script = "import sys; from liplearn.pipeline.plan import Plan; Plan({}); print(*sys.modules)"
+    loaded = set(call(tmp_path, sys.executable, "-c", script).stdout.split())
+    assert not loaded & {"jax", "matplotlib", "pandas", "scipy", "sklearn", "xarray"}
 
 
 def test_the_workflow_stops_before_any_job_and_lists_every_problem(tmp_path):
