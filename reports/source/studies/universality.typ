@@ -79,7 +79,7 @@ windows, minus that of the optimal forecast on the same windows.
   let outcomes = (
     ([better], compared.filter(it => it.unbounded_gain.low > 0)),
     ([worse], compared.filter(it => it.unbounded_gain.high < 0)),
-    ([level], compared.filter(it => it.unbounded_gain.low * it.unbounded_gain.high <= 0)),
+    ([indistinguishable], compared.filter(it => it.unbounded_gain.low * it.unbounded_gain.high <= 0)),
   ).filter(((_, found)) => found != ())
   [Against the paper's schedule, by paired 95% intervals at the last $T$, the unbounded network is
     #outcomes.map(((word, found)) => [#word in #names(found)]).join("; ").]
