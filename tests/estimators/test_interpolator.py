@@ -82,6 +82,7 @@ def read_only(array):
         lambda a: a.tolist(),
         np.asfortranarray,
         read_only,
+        lambda a: np.frombuffer(b" " + a.tobytes(), offset=1).reshape(a.shape),  # unaligned
     ],
 )
 def test_any_kind_of_array_gives_the_same_result(data, convert):
@@ -280,3 +281,12 @@ def test_importing_the_package_loads_nothing_heavy():
     program = "import liplearn, sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"sklearn", "jax", "seaborn", "snakemake"} & set(loaded)
+
+
+def test_repeated_inputs_demand_the_noise_bound_of_their_widest_pair():
+    rng = np.random.default_rng(5)
+    X, y = rng.integers(20, size=(50_000, 1)), rng.random(50_000)
+    widest = pd.Series(y).groupby(X[:, 0]).agg(np.ptp).max()
+    with pytest.raises(ValueError, match=f"noise_bound of at least {widest / 2:.6g},") as refuted:
+        LipschitzInterpolator(2, 0.1).fit(X, y).predict_bounds(X[:1])
+    assert np.ptp(y[list(refuted.value.rows)]) == widest

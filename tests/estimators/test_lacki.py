@@ -42,3 +42,8 @@ def test_pairs_at_distance_zero_are_left_out():
 def test_an_impossible_parameter_is_named(parameters):
     with pytest.raises(ValueError, match=next(iter(parameters))):
         LACKI(0.1).set_params(**parameters).fit([[0]], [0])
+
+
+def test_a_constant_that_overflows_gives_no_prediction():
+    with pytest.raises(ValueError, match="overflow"):
+        LACKI(0).fit([[0], [1e-320]], [0, 1]).predict([[0.5]])

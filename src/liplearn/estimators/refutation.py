@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from liplearn.arrays import Floats
+from liplearn.arrays import Floats, Integers
 from liplearn.estimators.slopes import SteepestPairs
 from liplearn.kernels.index import Index
 
@@ -49,10 +49,12 @@ class Refutation:
             self._steepest = steepest
             return None
 
-        output = int(np.argmax(steepest.slopes > self._lipschitz))
-        first, second = sorted(map(int, steepest.pairs[output]))
-        rise = abs(y[first, output] - y[second, output])
-        distance = _distance(index, X[first], X[second])
+        output = int(np.argmax(steepest.slopes - self._lipschitz))
+        pair = steepest.pairs[output]
+        distance = _distance(index, *X[pair])
+        if distance == 0:
+            pair = max(pair, _widest_repeat(X, y[:, output]), key=lambda p: np.ptp(y[p, output]))
+        rise = np.ptp(y[pair, output])
         if distance == 0:
             demand = (
                 f"have the same input, and outputs {rise:.6g} apart. They demand a noise_bound of "
@@ -66,7 +68,16 @@ class Refutation:
                 "noise_bound too small."
             )
         which = f"of output {output} " if y.shape[1] > 1 else ""
-        return RefutedConstants((first, second), which + demand)
+        return RefutedConstants((int(pair.min()), int(pair.max())), which + demand)
+
+
+def _widest_repeat(X: Floats, y: Floats) -> Integers:
+    """The two rows with one input whose outputs are furthest apart."""
+    order = np.lexsort([y, *X.T])
+    starts = np.flatnonzero(np.r_[True, np.diff(X[order], axis=0).any(axis=1)])
+    pairs = order[np.column_stack([starts, np.r_[starts[1:], len(X)] - 1])]
+    widest: Integers = pairs[np.ptp(y[pairs], axis=1).argmax()]
+    return widest
 
 
 def _distance(index: Index, point: Floats, other: Floats) -> float:

@@ -285,6 +285,9 @@ cdef class Search:
             raise ValueError("The shapes of the queries and the constants do not fit this tree.")
         if not (layout.count and 0 < count <= MAX_ROWS):
             raise ValueError(f"A search needs samples, and from 1 to {MAX_ROWS:,} queries.")
+        for rank in range(layout.outputs):
+            if not 0 <= lipschitz[rank] < DBL_MAX:
+                raise ValueError("lipschitz must be at least 0, and must not overflow.")
         require_finite(queries, layout.metric.scale, "X")
 
         self.tree, self.lipschitz, self.queries = tree, lipschitz, queries

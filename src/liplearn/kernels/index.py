@@ -53,8 +53,8 @@ class Index(ABC):
         """Raise each constant to the largest (|y − y'| − allowance) / distance of a pair.
 
         Only pairs with a row from `first_row` on are looked at. Pairs at distance 0 are left
-        out, or with `count_repeats` are as steep as a float can be. Returns the constants, and
-        the two rows that set each one that rose.
+        out, or with `count_repeats` are as steep as a float can be and may end the search.
+        Returns the constants, and the two rows that set each one that rose.
         """
 
     def pruned(self, lipschitz: Floats) -> Self:

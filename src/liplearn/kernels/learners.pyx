@@ -142,7 +142,7 @@ cdef class Learners:
         if self.adapts and too_steep:
             raise_to_sample(
                 layout,
-                Slopes(&self.allowance[0], lipschitz, &self.pairs[0], &self.limits[0], False),
+                Slopes(&self.allowance[0], lipschitz, &self.pairs[0], &self.limits[0], 0, 0),
                 at.queries,
                 y,
                 layout.count,

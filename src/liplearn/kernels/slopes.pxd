@@ -9,6 +9,7 @@ cdef struct Slopes:
     int64_t* pairs
     double* limits  # scratch
     bint count_repeats
+    bint only_downhill  # enough when both samples of every pair get their turn
 
 
 cdef void raise_to_sample(

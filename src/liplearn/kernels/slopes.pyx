@@ -83,7 +83,8 @@ cdef void raise_to_sample(
     aim(&probe, layout, point)
     for output in range(layout.outputs):
         margin = slopes.allowance[output] + ROUNDING * (slopes.allowance[output] + fabs(y[output]))
-        probe.ceiling[output], probe.floor[output] = y[output] - margin, y[output] + margin
+        probe.ceiling[output] = y[output] - margin
+        probe.floor[output] = DBL_MAX if slopes.only_downhill else y[output] + margin
     walk_tree(layout, probe, slopes, row)
 
 
@@ -104,7 +105,12 @@ def steepest(
     cdef double[::1] scratch = np.empty(layout.columns + 2 * layout.outputs)
     cdef double* sample = &scratch[0]
     cdef Slopes slopes = Slopes(
-        &allowance[0], &constant_view[0], &pair_view[0, 0], sample + layout.columns, count_repeats
+        &allowance[0],
+        &constant_view[0],
+        &pair_view[0, 0],
+        limits=sample + layout.columns,
+        count_repeats=count_repeats,
+        only_downhill=first_row == 0,
     )
     cdef Py_ssize_t slot, start = settled_slots(first_row, layout.count)
     # Often enough for Ctrl-C, even if every walk opens every leaf.
@@ -118,5 +124,7 @@ def steepest(
                         layout, slopes, sample, sample + layout.metric.features, layout.rows[slot]
                     )
         PyErr_CheckSignals()
+        if count_repeats and DBL_MAX in constants.tolist():
+            break  # nothing is steeper, and many repeats would take quadratic time
         start += stretch
     return constants, pairs
