@@ -50,7 +50,9 @@ def table(title, model, inherited=(), skip=()):
 
 
 def page():
-    regression = [name for name in STUDIES if issubclass(part(name, "settings").Case, RegressionCase)]
+    regression = [
+        name for name in STUDIES if issubclass(part(name, "settings").Case, RegressionCase)
+    ]
     parts = [INTRODUCTION, table("Top level", Run, skip=SECTIONS)]
     parts += [table(f"`{name}`", model) for name, model in SECTIONS.items()]
     parts += [table("Every study", Study), table("Every case", Case)]

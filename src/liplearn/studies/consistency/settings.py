@@ -37,6 +37,10 @@ class Settings(RegressionStudy[Case]):
             "metric-circle": {"periodic": True, "max_n": 10**4},
             "control-half-L": {"role": "control", "lipschitz_factor": 0.5},
             "control-hole": {"role": "control", "design": "holed"},
-            "control-laplace": {"role": "control", "noise": "laplace"},
+            # Extremes of unbounded noise scatter widely, so their mean needs more replicates.
+            "control-laplace": {"role": "control", "noise": "laplace", "replicates": 192},
         }
-        return {name: Case(replicates=48, **settings) for name, settings in cases.items()}
+        return {
+            name: Case.model_validate({"replicates": 48} | settings)
+            for name, settings in cases.items()
+        }
