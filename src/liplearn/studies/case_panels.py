@@ -7,9 +7,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from liplearn.studies.datasets import each_case
-from liplearn.studies.drawing import Drawing, panels, shared_legend
-
-MAX_COLUMNS = 3
+from liplearn.studies.drawing import Drawing, shared_legend, wrapped_panels
 
 
 def case_panels(
@@ -20,19 +18,11 @@ def case_panels(
     aspect: float = 0.72,
 ) -> Drawing:
     """`draw` fills a case's panel, and returns the numbers that it shows."""
-    count = results.sizes["case"]
-    columns = min(count, MAX_COLUMNS)
-    figure, grid = panels(-(-count // columns), columns, aspect)
+    figure, grid = wrapped_panels(results.sizes["case"], aspect, xlabel, ylabel)
     tables = {}
-    for axes, (name, case) in zip(grid, each_case(results), strict=False):
+    for axes, (name, case) in zip(grid, each_case(results), strict=True):
         tables[name] = draw(axes, case)
         axes.set(title=name)
         axes.tick_params(which="minor", labelleft=False)
-    for axes in grid[count - columns : count]:
-        axes.set(xlabel=xlabel)
-    for axes in grid[::columns]:
-        axes.set(ylabel=ylabel)
-    for axes in grid[count:]:
-        axes.remove()
-    shared_legend(figure, columns=2 * columns)
+    shared_legend(figure, columns=min(2 * len(grid), 6))
     return Drawing(figure, pd.concat(tables, names=["case"]).reset_index("case"))

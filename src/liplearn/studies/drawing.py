@@ -30,6 +30,19 @@ def panels(
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
 
 
+def wrapped_panels(count: int, aspect: float, xlabel: str, ylabel: str) -> tuple[Figure, list[Axes]]:
+    """Exactly `count` panels, three a row, with labels along the outer edges."""
+    columns = min(count, 3)
+    figure, grid = panels(-(-count // columns), columns, aspect)
+    for axes in grid[count:]:
+        axes.remove()
+    for axes in grid[count - columns : count]:
+        axes.set(xlabel=xlabel)
+    for axes in grid[::columns]:
+        axes.set(ylabel=ylabel)
+    return figure, grid[:count]
+
+
 def mean_curve(values: xr.DataArray, **labels: object) -> pd.DataFrame:
     """The mean over replicates at each size, with its 95% bootstrap interval."""
     values = recorded(values)

@@ -78,7 +78,8 @@ def consistency_probability(results: xr.Dataset, claims: pd.DataFrame) -> Drawin
         axes.label_outer()
     for axes, title in zip(grid, groups, strict=False):
         axes.set(title=title)
-        axes.legend(fontsize="x-small", handlelength=1, labelspacing=0.2, loc="upper right")
+        place = "center right" if title == GROUPS["control"] else "upper right"
+        axes.legend(fontsize="x-small", handlelength=1, labelspacing=0.2, loc=place)
     return Drawing(figure, pd.concat(tables))
 
 

@@ -47,10 +47,13 @@ def lacki_coverage(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     for axes, (name, case) in zip(row, cases.items(), strict=True):
         for size in (size for size in sizes if size <= label(case, "max_n")):
             curve = mean_curve(100 * (1 - case["missed"].sel(n=size)), case=name, n=size)
-            axes.plot(curve["kappa"], curve["mean"], ".-", label=f"$n = 10^{len(str(size)) - 1}$")
-            axes.fill_between(curve["kappa"], curve["low"], curve["high"], alpha=0.25, linewidth=0)
+            excess = curve["kappa"] - 1
+            axes.plot(excess, curve["mean"], ".-", label=f"$n = 10^{len(str(size)) - 1}$")
+            axes.fill_between(excess, curve["low"], curve["high"], alpha=0.25, linewidth=0)
             tables.append(curve)
-        axes.set(title=name, xlabel=r"$\kappa$")
-    row[0].set(ylabel="% of the domain covered")
+        axes.set_xscale("symlog", linthresh=0.02, linscale=0.5)
+        axes.set_xticks([0, 0.1, 1], ["1", "1.1", "2"])
+        axes.set(title=name, xlabel=r"$\kappa$", xlim=(-0.005, None))
+    row[0].set(ylabel="covered (%)")
     shared_legend(figure)
     return Drawing(figure, pd.concat(tables))

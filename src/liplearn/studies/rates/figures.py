@@ -5,6 +5,7 @@ import pandas as pd
 import seaborn as sns
 import xarray as xr
 from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator
 
 from liplearn.analysis.regression import slope
 from liplearn.studies.datasets import each_case, label
@@ -17,7 +18,10 @@ from liplearn.studies.drawing import (
     mean_curve,
     panels,
     shared_legend,
+    wrapped_panels,
 )
+
+OTHER_COLOURS = ["C4", "C5", "C9"]
 
 
 def rates_curves(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
@@ -42,6 +46,9 @@ def rates_scaled(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     for axes in drawing.figure.axes:  # a decade at least, so that flat looks flat
         low, high = axes.get_ylim()
         axes.set_ylim(min(low, 0.3), max(high, 3))
+        axes.yaxis.set_major_locator(LogLocator(subs=[1, 3]))
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.tick_params(which="minor", labelleft=False)
     return drawing
 
 
@@ -70,6 +77,7 @@ def rates_logarithm(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     sns.scatterplot(
         offsets, x="predicted", y="offset", hue="fitted against", style="fitted against", ax=axes
     )
+    sns.move_legend(axes, "lower center", bbox_to_anchor=(0.5, 1), ncols=2)
     axes.axhline(0, **THEORY)
     axes.set(xlabel="predicted exponent", ylabel="measured − predicted")
     return Drawing(figure, table)
@@ -81,22 +89,17 @@ def _by_panel(
     ylabel: str,
 ) -> Drawing:
     groups = dict(_groups(results))
-    columns = min(len(groups), 3)
-    figure, grid = panels(-(-len(groups) // columns), columns, aspect=0.85)
+    figure, grid = wrapped_panels(len(groups), 0.85, "$n$", ylabel)
     tables = []
-    for axes, (title, cases) in zip(grid, groups.items(), strict=False):
+    for axes, (title, cases) in zip(grid, groups.items(), strict=True):
         tables += [curve(axes, name, results.sel(case=name), style) for name, style in cases]
-        axes.set(title=title, xlabel="$n$")
+        axes.set(title=title)
         if not title.startswith("$"):
             handles, labels = axes.get_legend_handles_labels()
             own = [
                 (h, text) for h, text in zip(handles, labels, strict=True) if text in dict(cases)
             ]
             axes.legend(*zip(*own, strict=True), fontsize="x-small")
-    for axes in grid[::columns]:
-        axes.set(ylabel=ylabel)
-    for axes in grid[len(groups) :]:
-        axes.remove()
     shared_legend(figure, columns=5, without=set(results["case"].values))
     return Drawing(figure, pd.concat(tables))
 
@@ -115,5 +118,5 @@ def _groups(results: xr.Dataset) -> Iterator[tuple[str, list[tuple[str, dict[str
     others = list(labels.index[~in_grid])
     for start in range(0, len(others), 3):
         names = others[start : start + 3]
-        styles = [(name, {"color": f"C{4 + i}", "label": name}) for i, name in enumerate(names)]
+        styles = [(name, {"color": OTHER_COLOURS[i], "label": name}) for i, name in enumerate(names)]
         yield f"Other cases ({start // 3 + 1})", styles
