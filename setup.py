@@ -20,6 +20,7 @@ FLAGS = [
     "-fno-math-errno",  # these two let sqrt and comparisons vectorise, and change no value
     "-fno-trapping-math",
     "--param=max-completely-peel-times=15",  # or GCC unrolls 16 lanes before it can vectorise them
+    "--param=unroll-jam-max-unroll=1",  # or it keeps the sums over the axes in memory
 ]
 
 

@@ -142,4 +142,4 @@ from liplearn import LipschitzNetwork
 """
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout == "[3.]\n"
-    assert "pip install 'liplearn[neural]'" in result.stderr.splitlines()[-1]
+    assert "pip install '.[neural]'" in result.stderr.splitlines()[-1]

@@ -199,4 +199,4 @@ load_config({})
 """
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout == "['rates']\n"
-    assert "pip install 'liplearn[neural]', or leave universality out" in result.stderr
+    assert "pip install '.[neural]', or leave universality out" in result.stderr

@@ -143,19 +143,23 @@ class EnvelopeRegressor(RegressorMixin, BaseEstimator, ABC):  # type: ignore[mis
     def _fits_unnamed(self, X: Any) -> bool:
         """Whether X needs none of scikit-learn's checks, which cost far more than a query."""
         return (
-            _is_plain(X)
+            type(X) is np.ndarray
+            and X.dtype.kind in "fiu"
+            and X.size > 0
             and X.shape[1:] == (self.n_features_in_,)
             and "feature_names_in_" not in self.__dict__
         )
 
     def _envelopes(self, fit: Fit, X: Any) -> Floats:
+        if type(X) is list:
+            X = np.array(X)
         if not self._fits_unnamed(X):
             _refuse_masked(X)
             X = validate_data(self, X, reset=False, dtype=np.float64)
         index, constants = fit.index, self._constants()
         if len(X) > 1000 and len(X) > QUERIES_PER_SAMPLE_TO_PRUNE * len(index):
             index = index.pruned(constants)
-        return index.envelopes(np.ascontiguousarray(X), constants, 0.0, fit.threads)
+        return index.envelopes(np.ascontiguousarray(X, FLOAT64), constants, 0.0, fit.threads)
 
 
 def _is_plain(array: Any) -> bool:

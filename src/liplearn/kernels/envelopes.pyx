@@ -154,7 +154,10 @@ cdef dispatched search_together(
     cdef double shift = centre.metric.shift
     cdef uint64_t served = ((<uint64_t>1) << TILE) - 1
     cdef Py_ssize_t first = guess[0], leaf = first
-    cdef int lane = 0
+    # In units of one axis of a distance, an output costs about 2 in a sweep and 5 otherwise.
+    cdef Py_ssize_t features = layout.metric.features, outputs = layout.outputs
+    cdef Py_ssize_t worth_sweeping = TILE * (features + 2 * outputs) // (features + 5 * outputs)
+    cdef int lane
     cdef Walk walk
 
     centre.metric.shift = 0
@@ -164,9 +167,7 @@ cdef dispatched search_together(
     begin(&walk, layout)
     while True:
         if leaf >= 0:
-            if count_bits(served) * (layout.metric.features + 5 * layout.outputs) > TILE * (
-                layout.metric.features + 2 * layout.outputs
-            ):
+            if count_bits(served) > worth_sweeping:
                 sweep_leaf(layout, &tile, leaf)
             else:
                 open_leaf(layout, centre, queries, known, served, leaf)
@@ -196,6 +197,7 @@ cdef void search_tile(
     """Gather TILE queries into the scratch space, search, and put their envelopes in place."""
     cdef Py_ssize_t features = layout.metric.features, outputs = layout.outputs, axis, output
     cdef double* centre = scratch + (features + 2 * outputs) * TILE
+    cdef double total
     cdef Tile tile
     cdef int lane
     tile.points, tile.ceiling = scratch, scratch + features * TILE
@@ -203,10 +205,11 @@ cdef void search_tile(
     tile.centre = probe
     tile.centre.ceiling, tile.centre.floor = centre + features, centre + features + outputs
     for axis in range(features):
-        centre[axis] = 0
+        total = 0
         for lane in range(TILE):
             tile.points[axis * TILE + lane] = batch.queries[rows[lane] * features + axis]
-            centre[axis] += tile.points[axis * TILE + lane] / TILE
+            total += tile.points[axis * TILE + lane]
+        centre[axis] = total / TILE
     aim(&tile.centre, layout, centre)
     for lane in range(TILE):
         guard_squares(&tile.centre.metric, batch.queries + rows[lane] * features)
@@ -300,9 +303,7 @@ cdef class Search:
         if self.rows == NULL:
             raise MemoryError()
         with nogil:
-            order_points(
-                Points(self.batch.queries, features, 0), count, TILE, &layout.metric, self.rows
-            )
+            order_points(Points(self.batch.queries, features, 0), count, &layout.metric, self.rows)
         for rank in range(count, count + TILE):
             self.rows[rank] = self.rows[count - 1]
 

@@ -91,7 +91,8 @@ cdef inline void norms(
                 side = gap(metric, source, block, axis, lane)
                 total[lane] += side * side
         for lane in range(width):
-            total[lane] = sqrt(total[lane])
+            out[lane] = sqrt(total[lane])
+        return
     else:
         for axis in range(metric.features):
             for lane in range(width):

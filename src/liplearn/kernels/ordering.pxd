@@ -16,5 +16,5 @@ cdef inline Py_ssize_t position(Points points, Py_ssize_t point, Py_ssize_t colu
 
 
 cdef int order_points(
-    Points points, Py_ssize_t count, Py_ssize_t finest, const Metric* metric, int32_t* order
+    Points points, Py_ssize_t count, const Metric* metric, int32_t* order
 ) except -1 nogil

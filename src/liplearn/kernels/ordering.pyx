@@ -10,6 +10,7 @@ from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
 cdef enum:
+    SMALLEST_RUN = 32
     MAX_BUCKETS = 1024
     MAX_PARTS = 32
     PROBES = 16
@@ -17,7 +18,6 @@ cdef enum:
 cdef struct Sorter:
     Points points
     const Metric* metric
-    Py_ssize_t finest
     int32_t* order
     int32_t* scratch
     double* keys
@@ -108,13 +108,13 @@ cdef void split(Sorter* sorter, Run run) noexcept nogil:
     """Recursive, but only to a depth of log2(count), whatever the points are."""
     cdef Py_ssize_t features = sorter.metric.features
     cdef Py_ssize_t parts = MAX_PARTS if features == 1 else 4 if features == 2 else 2
-    cdef Py_ssize_t part = sorter.finest, count = run.stop - run.start, start = run.start
-    if count <= sorter.finest:
+    cdef Py_ssize_t part = SMALLEST_RUN, count = run.stop - run.start, start = run.start
+    if count <= SMALLEST_RUN:
         return
     while part * parts < count:
         part *= 2
-    if features == 2 and part == sorter.finest and count > 2 * part:
-        part *= 2  # the last cuts are single, to leave squarer cells
+    if features == 2 and count <= 4 * SMALLEST_RUN:
+        part = SMALLEST_RUN if count <= 2 * SMALLEST_RUN else 2 * SMALLEST_RUN
     cut(sorter, run, part)
     while start < run.stop:
         split(sorter, Run(start, min(start + part, run.stop)))
@@ -122,12 +122,11 @@ cdef void split(Sorter* sorter, Run run) noexcept nogil:
 
 
 cdef int order_points(
-    Points points, Py_ssize_t count, Py_ssize_t finest, const Metric* metric, int32_t* order
+    Points points, Py_ssize_t count, const Metric* metric, int32_t* order
 ) except -1 nogil:
-    """Fill `order`, down to runs of `finest` points: a power of 2, from 32 up."""
     cdef Sorter sorter
     cdef Py_ssize_t rank
-    sorter.points, sorter.metric, sorter.finest, sorter.order = points, metric, finest, order
+    sorter.points, sorter.metric, sorter.order = points, metric, order
     sorter.keys = <double*>malloc(
         (count + 1) * (sizeof(double) + sizeof(int32_t) + sizeof(uint16_t))
     )

@@ -28,7 +28,7 @@ cdef class Tree:
 
     cdef int reserve(self, Py_ssize_t count) except -1
     cdef int append(self, const double* X, const double* y, Py_ssize_t count) except -1 nogil
-    cdef int reorder(self, Py_ssize_t start, Py_ssize_t stop) except -1 nogil
+    cdef int reorder(self, Py_ssize_t start) except -1 nogil
     cdef void measure_boxes(self, Py_ssize_t start) noexcept nogil
 
 

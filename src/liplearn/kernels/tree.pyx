@@ -20,9 +20,6 @@ from .ordering cimport Points, order_points, position
 
 import numpy as np
 
-cdef enum:
-    CACHED_RUN = 32768
-
 
 cdef int require_finite(const double[:, ::1] values, const double* scale, str name) except -1:
     """Refuse NaN, infinity, and numbers so large that their differences could overflow."""
@@ -143,16 +140,14 @@ cdef class Tree:
         layout.count += count
         try:
             if layout.count - start > LEAF:
-                self.reorder(start, layout.count)
+                self.reorder(start)
         finally:
             self.measure_boxes(start)
         return 0
 
-    cdef int reorder(self, Py_ssize_t start, Py_ssize_t stop) except -1 nogil:
-        """A long run is cut into pieces that fit in the cache, which are then ordered there."""
+    cdef int reorder(self, Py_ssize_t start) except -1 nogil:
         cdef Layout* layout = &self.layout
-        cdef Py_ssize_t count = stop - start, rank, column
-        cdef Py_ssize_t finest = CACHED_RUN if count > 4 * CACHED_RUN else LEAF
+        cdef Py_ssize_t count = layout.count - start, rank, column
         cdef double* values = layout.leaves + start * layout.columns
         cdef Points slots = Points(values, layout.columns, LEAF_BITS)
         cdef double* moved = <double*>malloc(count * (sizeof(double) + sizeof(int32_t)))
@@ -160,7 +155,7 @@ cdef class Tree:
         if moved == NULL:
             raise MemoryError()
         try:
-            order_points(slots, count, finest, &layout.metric, order)
+            order_points(slots, count, &layout.metric, order)
             for column in range(layout.columns):
                 for rank in range(count):
                     moved[rank] = values[position(slots, order[rank], column)]
@@ -172,9 +167,6 @@ cdef class Tree:
                 layout.rows[start + rank] = order[rank]
         finally:
             free(moved)
-        while finest > LEAF and start < stop:
-            self.reorder(start, min(start + finest, stop))
-            start += finest
         return 0
 
     cdef void measure_boxes(self, Py_ssize_t start) noexcept nogil:

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 if not (find_spec("jax") and find_spec("optax")):
     raise ModuleNotFoundError(
-        "Lipschitz networks need JAX and Optax. Install them with: pip install 'liplearn[neural]'"
+        "Lipschitz networks need JAX and Optax. Install them with: pip install '.[neural]'"
     )
 
 # XLA spreads even tiny products over every core, which is slower and costs thrice the CPU time.

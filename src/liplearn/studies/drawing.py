@@ -30,7 +30,9 @@ def panels(
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
 
 
-def wrapped_panels(count: int, aspect: float, xlabel: str, ylabel: str) -> tuple[Figure, list[Axes]]:
+def wrapped_panels(
+    count: int, aspect: float, xlabel: str, ylabel: str
+) -> tuple[Figure, list[Axes]]:
     """Exactly `count` panels, three a row, with labels along the outer edges."""
     columns = min(count, 3)
     figure, grid = panels(-(-count // columns), columns, aspect)

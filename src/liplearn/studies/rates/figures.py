@@ -118,5 +118,7 @@ def _groups(results: xr.Dataset) -> Iterator[tuple[str, list[tuple[str, dict[str
     others = list(labels.index[~in_grid])
     for start in range(0, len(others), 3):
         names = others[start : start + 3]
-        styles = [(name, {"color": OTHER_COLOURS[i], "label": name}) for i, name in enumerate(names)]
+        styles = [
+            (name, {"color": OTHER_COLOURS[i], "label": name}) for i, name in enumerate(names)
+        ]
         yield f"Other cases ({start // 3 + 1})", styles
