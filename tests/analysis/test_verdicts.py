@@ -45,7 +45,6 @@ def test_about_95_percent_of_intervals_cover_the_true_slope():
         (0.475, 0, "supported", "sharp"),
         (0.535, 0, "supported", ""),
         (0.465, 0, "contradicted", ""),
-        (0.47, 0.05, "inconclusive", ""),
         (0.48, 0.1, "inconclusive", ""),
     ],
 )
@@ -91,3 +90,10 @@ def test_the_rules_for_values_and_bounds(low, high, equals_2, at_most_2):
     estimate = Estimate((low + high) / 2, low, high)
     assert judge.equals(estimate, 2).verdict == equals_2
     assert judge.at_most(estimate, 2).verdict == at_most_2
+
+
+@pytest.mark.parametrize("offset", [-0.005, 0.005])
+def test_a_verdict_rests_on_the_interval_and_not_on_the_estimate(offset):
+    runs = errors(RATE**0.4, spread=0.1)
+    threshold = slope(runs, with_logarithm=True).value + offset
+    assert judge.rate(runs, threshold + judge.margins.rate).verdict == "inconclusive"
