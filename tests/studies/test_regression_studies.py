@@ -67,3 +67,10 @@ def test_the_crossover_is_where_two_known_rates_meet():
         {"case": list("abcdefghijkl"), "n": n} | {key: ("case", v) for key, v in labels.items()},
     )
     assert dict(crossovers(results))["rival"] == pytest.approx([1.5] * 3)
+
+
+def test_no_rates_case_skips_a_size_that_another_records_within_its_range():
+    cases = part("rates", "settings").Settings().all_cases.values()
+    sizes = sorted({size for case in cases for size in case.sizes()})
+    for case in cases:
+        assert case.sizes() == [size for size in sizes if size <= case.max_n]

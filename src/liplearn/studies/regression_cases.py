@@ -17,7 +17,7 @@ from liplearn.simulation.sampling import Sampler, can_sample_tails
 from liplearn.simulation.sizes import recorded_sizes
 from liplearn.studies.cases import Case, Cost, Study
 
-FIRST_SIZE = 100
+FIRST_SIZE, DENSE_UP_TO = 100, 10**4
 SampleSize = Annotated[Count, Field(ge=10 * FIRST_SIZE, le=10**15)]
 
 LipschitzFactor = Annotated[float, Field(gt=0, le=100)]
@@ -59,7 +59,9 @@ class RegressionCase(Case):
         return Problem(space, self.target.build(space), self.noise.build(), design, for_noise)
 
     def sizes(self) -> list[int]:
-        return recorded_sizes(FIRST_SIZE, self.max_n, per_decade=2 if self.max_n > 10**5 else 4)
+        """The same for all cases, and denser early, so that a short run has enough to fit."""
+        early = recorded_sizes(FIRST_SIZE, min(self.max_n, DENSE_UP_TO), per_decade=4)
+        return sorted({*early, *recorded_sizes(DENSE_UP_TO, self.max_n)})
 
     def labels(self) -> dict[str, str | float]:
         problem = self.problem()
