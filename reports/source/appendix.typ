@@ -1,15 +1,17 @@
 #import "parts.typ": *
 
+#set page(flipped: true, margin: 1.8cm)
+
 = Settings and measurements <appendix>
 
 Each `results/STUDY.nc` holds the full settings of its cases, and `results/claims.csv` the rows
-below.
+below. Under `rate` and `vanishes` the measurement is a slope. A maximum has no interval.
 
 #for it in findings [
   #heading(level: 2, raw(it.study))
 
-  Seed #it.seed. #counted(it.cases.len(), "case"), with #span(it.cases.map(case => case.replicates))
-  replicates each. #listed(it.versions).
+  Seed #it.seed. #counted(it.cases.len(), "case"). Replicates of a case:
+  #span(it.cases.map(case => case.replicates)). Made with #listed(it.versions).
 
   #if it.claims != () {
     show raw: set text(size: 0.9em)

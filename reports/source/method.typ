@@ -4,7 +4,8 @@
 
 *Slopes and intervals.* A slope is fitted by least squares to the logarithm of the mean error, over
 the upper half of the range of $log n$. Intervals are 95% percentile bootstrap intervals that
-resample whole replicates, because the samples of one replicate are nested.
+resample whole replicates, because the samples of one replicate are nested. Measured data
+have no replicates, so their intervals resample blocks of rows.
 
 #ruled-table(
   (auto, auto, 1fr, 1fr),
@@ -38,5 +39,5 @@ finitely many sizes and a few functions. "Contradicted" therefore means that the
 disagrees, and not that a theorem is false. The intervals are not adjusted for the number of
 claims, and they measure the noise of the simulation, not the distance to the asymptote. Cases that
 differ only in the learner or the target share their random numbers, so their verdicts are not
-independent. Only the pendulum's Figure 4 is a reproduction. All other experiments are this
+independent. Only the pendulum, which is Figure 4 of the interpolation paper, is a reproduction. All other experiments are this
 project's own design.

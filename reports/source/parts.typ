@@ -28,20 +28,21 @@
 }
 #let listed(items) = items.join(", ", last: " and ")
 #let counted(count, noun) = [#count #noun#if count != 1 [s]]
-#let interval(row) = if row.ci_low == none [–] else [#num(row.ci_low) to #num(row.ci_high)]
+#let interval(row) = if row.ci_low == row.ci_high [–] else [#num(row.ci_low) to #num(row.ci_high)]
 #let measured(row) = [#num(row.measured) (95% interval #interval(row))]
 
 #let VERDICTS = (supported: rgb("#02734f"), inconclusive: luma(90), contradicted: rgb("#b34700"))
 #let verdict(name) = text(fill: VERDICTS.at(name), name)
 
-// "3 supported and 1 inconclusive"
-#let tally(rows) = listed(
+// "3 supported", "1 inconclusive"
+#let counts(rows) = (
   VERDICTS
     .keys()
     .map(name => (name, rows.filter(row => row.verdict == name).len()))
     .filter(((name, count)) => count > 0)
-    .map(((name, count)) => [#count #verdict(name)]),
+    .map(((name, count)) => [#count #verdict(name)])
 )
+#let tally(rows) = listed(counts(rows))
 
 // The verdicts on one claim, by role. It names the tests that failed and the controls that did not.
 #let finding(name, claim) = {

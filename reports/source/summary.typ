@@ -3,16 +3,17 @@
 = Claims and verdicts
 
 #ruled-table(
-  (auto, auto, 1fr, 1fr, 1fr),
-  ([Claim], [Study], [Tests], [Controls], [Extensions]),
+  (auto,) * 5 + (1fr,),
+  ([Claim], [Says], [Study], [Tests], [Controls], [Extensions]),
   all-claims
     .map(row => (row.study, row.claim))
     .dedup()
     .map(((name, claim)) => (
       claim,
+      yaml("claims.yaml").at(claim, default: ""),
       raw(name),
       ..("test", "control", "extension").map(role => [
-        #tally(rows(study: name, claim: claim, role: role))
+        #counts(rows(study: name, claim: claim, role: role)).join(linebreak())
       ]),
     )),
 )

@@ -38,6 +38,12 @@ sign.
   Against #raw(row.case), the slopes cross at $eta$ = #measured(row).
 ]
 
+#let ours = cases.filter(case => case.estimator == "interpolation" and case.role == "test")
+#if ours != () [
+  In the $L_2$ norm and against $log(1 \/ n)$, interpolation has the slope
+  #listed(ours.map(case => [#num(facts.last.at(case.name).l2_slope) at $eta$ = #num(case.eta)])).
+]
+
 #let leaders = {
   let tests = cases.filter(case => case.role == "test")
   for eta in tests.map(case => case.eta).dedup().sorted() {

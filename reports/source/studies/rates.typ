@@ -14,13 +14,13 @@ Lipschitz interpolation is at most of the order
 $ a_n = ((log n) / n)^(alpha \/ (d + eta alpha)), $
 uniformly over the $L^*$-Lipschitz functions. *Corollary 8* says the same of the worst-case bounds.
 Boundary regression needs no test of its own. For noise in $[e_1, e_2]$, its estimate of the upper
-boundary $f + e_2$ is the upper bound plus $e_2$, so the two have the same error. The same holds
-below.
+boundary $f + e_2$ is the upper bound plus $e_2$, so the two have the same error. The lower
+boundary is alike.
 
 == Set-up
 
-The run has #counted(cases.len(), "case") on the unit cube, with $d$ = #values("d"); $alpha$ =
-#values("alpha"); and $eta$ = #values("eta"). Unless its name says otherwise, a built-in case learns
+The run has #counted(cases.len(), "case") on the unit cube, with $d$ = #values("d")\; $alpha$ =
+#values("alpha")\; and $eta$ = #values("eta"). Unless its name says otherwise, a built-in case learns
 the cone $norm(x - c)_oo^alpha$ with $L = 2 L^*$ from uniform inputs, and its noise has
 $P(e > macron(e) - t) = (t \/ macron(e))^eta \/ 2$ with $macron(e) = 1 \/ 2$.
 

@@ -5,15 +5,16 @@ import seaborn as sns
 
 from liplearn.studies.drawing import Drawing, draw_exponents, panels
 
+ROLES = {"test": "assumptions hold", "control": "one is broken on purpose"}
 VERDICTS = {"supported": "C2", "inconclusive": "0.75", "contradicted": "C3"}
 
 
 def overview(claims: pd.DataFrame) -> Drawing:
     figure, (rates, verdicts) = panels(1, 2, aspect=0.95)
     predictions = claims[(claims["rule"] == "rate") & (claims["role"] != "extension")]
-    kinds = predictions["study"].where(predictions["role"] == "test", "broken on purpose")
+    kinds = predictions["role"].map(ROLES)
     draw_exponents(rates, predictions.assign(kind=kinds), "kind")
-    rates.legend()
+    rates.legend(loc="lower right")
     rates.set(title="Rates of convergence")
 
     tests = claims[claims["role"] == "test"]

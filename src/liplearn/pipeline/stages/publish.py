@@ -4,9 +4,11 @@ import shutil
 from pathlib import Path
 
 import pandas as pd
+import yaml
 
 from liplearn.data.atomic import replacing
 from liplearn.pipeline.findings import read_claims, write_claims
+from liplearn.pipeline.locations import REPORT_SOURCE
 from liplearn.pipeline.reference import COLUMNS
 
 START, END = "<!-- verdicts: start -->", "<!-- verdicts: end -->"
@@ -32,9 +34,11 @@ def run(inputs: list[Path], outputs: list[Path]) -> None:
 
 def _verdicts(claims: pd.DataFrame) -> str:
     """A Markdown table with a row for each claim."""
-    header = ["Claim", "Study", *ROLES.values()]
+    says = yaml.safe_load((REPORT_SOURCE / "claims.yaml").read_bytes())
+    header = ["Claim", "Says", "Study", *ROLES.values()]
     rows = [
-        [claim, f"`{study}`", *(_tally(group["verdict"][group["role"] == role]) for role in ROLES)]
+        [claim, says[claim], f"`{study}`"]
+        + [_tally(group["verdict"][group["role"] == role]) for role in ROLES]
         for (study, claim), group in claims.groupby(["study", "claim"], sort=False)
     ]
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
