@@ -61,7 +61,11 @@ class EnvelopeRegressor(RegressorMixin, BaseEstimator, ABC):  # type: ignore[mis
         """Learn from X of shape (samples, features) and y of (samples,) or (samples, outputs)."""
         points, values, precision = _check_samples(self, X, y)
         self._refit(points, values, precision)
-        validate_data(self, X, skip_check_array=True)
+        if _is_plain(X):  # on a thousand samples, scikit-learn's way takes a quarter of the fit
+            self.n_features_in_ = points.shape[1]
+            self.__dict__.pop("feature_names_in_", None)
+        else:
+            validate_data(self, X, skip_check_array=True)
         return self
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike) -> Self:

@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import xarray as xr
@@ -78,7 +80,7 @@ def consistency_probability(results: xr.Dataset, claims: pd.DataFrame) -> Drawin
         axes.label_outer()
     for axes, title in zip(grid, groups, strict=False):
         axes.set(title=title)
-        place = "center right" if title == GROUPS["control"] else "upper right"
+        place: Any = "center right" if title == GROUPS["control"] else "upper right"
         axes.legend(fontsize="x-small", handlelength=1, labelspacing=0.2, loc=place)
     return Drawing(figure, pd.concat(tables))
 
