@@ -38,5 +38,4 @@ measurements:
 universality:
   replicates: 4
   max_size: 2048
-  steps: 150
   include: [sine-pinball, step-squared, sticky-mixing]
