@@ -62,6 +62,7 @@
 #let ruled-table(columns, align: left, header, cells) = {
   set text(size: 8.5pt)
   set par(justify: false)
+  show: block.with(breakable: cells.flatten().len() > 100)
   table(
     columns: columns,
     align: align,

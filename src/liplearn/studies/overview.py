@@ -3,18 +3,18 @@
 import pandas as pd
 import seaborn as sns
 
-from liplearn.studies.drawing import Drawing, draw_exponents, panels
+from liplearn.studies.drawing import Drawing, draw_exponents, panels, shared_legend
 
 ROLES = {"test": "assumptions hold", "control": "one is broken on purpose"}
 VERDICTS = {"supported": "C2", "inconclusive": "0.75", "contradicted": "C3"}
 
 
 def overview(claims: pd.DataFrame) -> Drawing:
-    figure, (rates, verdicts) = panels(1, 2, aspect=0.95)
+    figure, (rates, verdicts) = panels(1, 2, aspect=1)
     predictions = claims[(claims["rule"] == "rate") & (claims["role"] != "extension")]
     kinds = predictions["role"].map(ROLES)
     draw_exponents(rates, predictions.assign(kind=kinds), "kind")
-    rates.legend(loc="lower right")
+    shared_legend(figure)
     rates.set(title="Rates of convergence")
 
     tests = claims[claims["role"] == "test"]

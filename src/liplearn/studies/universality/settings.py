@@ -57,7 +57,7 @@ class Case(cases.Case):
     """c in the paper's schedule, L = c·(log T)^(1/(m+2))."""
     max_size: Size = 2**14
     """The largest T. Fits are made at T = 256, 512 and so on."""
-    steps: Steps = 400
+    steps: Steps = 800
     """Training steps at T = 256. They grow like √T."""
     width: Annotated[Count, Field(ge=1, le=512)] = 32
     """The size of each hidden layer."""
