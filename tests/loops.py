@@ -12,7 +12,7 @@ import yaml
 
 from liplearn.analysis.margins import Margins
 from liplearn.analysis.verdicts import Judge
-from liplearn.data.results import read_results
+from liplearn.files.results import read_results
 from liplearn.pipeline.config import load_config
 from liplearn.pipeline.fingerprints import case_version
 from liplearn.pipeline.stages import aggregate, simulate

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from liplearn.data.fitting.arguments import add_fit_arguments
+from liplearn.fitting.arguments import add_fit_arguments
 from liplearn.pipeline.locations import DEFAULT_CONFIG, REFERENCE, WORKFLOW
 
 PACKAGED_CONFIGS = ["quick", "large"]
@@ -63,7 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _fit(options: argparse.Namespace) -> None:
-    from liplearn.data.fitting.command import fit
+    from liplearn.fitting.command import fit
 
     fit(options)
 

@@ -12,8 +12,8 @@ import pytest
 from tiny import CLAIMS, RESULTS, own_batch, tiny
 from workflows import LIPLEARN, assert_stopped, jobs, run_with
 
-from liplearn.data.atomic import replacing
-from liplearn.data.results import read_results
+from liplearn.files.atomic import replacing
+from liplearn.files.results import read_results
 from liplearn.pipeline.stages import simulate
 from liplearn.studies.rates.settings import Case
 

@@ -10,7 +10,7 @@ import xarray as xr
 from tiny import CLAIMS, RESULTS, tiny
 from workflows import assert_stopped, jobs, liplearn, run_with
 
-from liplearn.data.results import read_results
+from liplearn.files.results import read_results
 from liplearn.pipeline.config import ConfigError
 from liplearn.pipeline.plan import Plan
 

@@ -9,7 +9,7 @@ from workflows import run_with
 
 from liplearn.analysis.margins import Margins
 from liplearn.analysis.verdicts import Judge
-from liplearn.data.results import read_results
+from liplearn.files.results import read_results
 from liplearn.pipeline.config import ConfigError, load_config
 from liplearn.studies.measurements.claims import claims
 from liplearn.studies.measurements.figures import measurements_errors, measurements_predictions

@@ -11,10 +11,10 @@ from sklearn.model_selection import ShuffleSplit
 
 from liplearn.benchmarks import Benchmarks
 from liplearn.benchmarks.timing import best_time
-from liplearn.data.fitting.dynamic import STRUCTURES, as_series, best_lags
-from liplearn.data.tables.table import Table, read_table
 from liplearn.estimators.selection import Series, rmse
 from liplearn.estimators.tuned import TunedInterpolator
+from liplearn.files.tables.table import Table, read_table
+from liplearn.fitting.dynamic import STRUCTURES, as_series, best_lags
 
 Row: TypeAlias = dict[str, Any]
 

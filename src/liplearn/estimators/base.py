@@ -12,7 +12,7 @@ from sklearn.utils import Tags, check_array, check_X_y
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from liplearn.arrays import Floats
-from liplearn.estimators.parameters import empty_index, noise_range, thread_count
+from liplearn.estimators.parameters import empty_index, noise_range, refuse_masked, thread_count
 from liplearn.kernels.index import Index
 from liplearn.kernels.scan import Metric
 
@@ -158,7 +158,7 @@ class EnvelopeRegressor(RegressorMixin, BaseEstimator, ABC):  # type: ignore[mis
         if type(X) is list:
             X = np.array(X)
         if not self._fits_unnamed(X):
-            _refuse_masked(X)
+            refuse_masked(X)
             X = validate_data(self, X, reset=False, dtype=np.float64)
         index, constants = fit.index, self._constants()
         if len(X) > 1000 and len(X) > QUERIES_PER_SAMPLE_TO_PRUNE * len(index):
@@ -170,18 +170,13 @@ def _is_plain(array: Any) -> bool:
     return type(array) is np.ndarray and array.dtype == FLOAT64 and array.size > 0
 
 
-def _refuse_masked(*arrays: Any) -> None:
-    if any(isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array) for array in arrays):
-        raise ValueError("The data have masked values. Leave those rows out.")
-
-
 def _check_samples(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Floats, Floats, float]:
     """X and y as contiguous float64, and the precision that they came in."""
     precision = 2.0**-52
     if not (
         _is_plain(X) and _is_plain(y) and X.ndim == 2 and y.ndim < 3 and y.shape[:1] == X.shape[:1]
     ):
-        _refuse_masked(X, y)
+        refuse_masked(X, y)
         floats = [np.float64, np.float32, np.float16]
         X, y = check_X_y(X, y, dtype=floats, multi_output=True, estimator=estimator)
         y = check_array(y, dtype=floats, ensure_2d=False, input_name="y")

@@ -11,6 +11,12 @@ from liplearn.kernels.index import Index, TreeIndex
 from liplearn.kernels.scan import Metric, ScanIndex
 
 
+def refuse_masked(*arrays: object) -> None:
+    """NumPy and scikit-learn drop a mask without a word, and use the value under it."""
+    if any(isinstance(array, np.ma.MaskedArray) and np.ma.is_masked(array) for array in arrays):
+        raise ValueError("The data have masked values. Leave those rows out.")
+
+
 def finite_array(value: ArrayLike, name: str) -> Floats:
     """A copy, so that the caller's later changes do not reach the model."""
     try:

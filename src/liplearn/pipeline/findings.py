@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from liplearn.data.atomic import replacing
+from liplearn.files.atomic import replacing
 
 NUMBERS = ["predicted", "measured", "ci_low", "ci_high"]
 COLUMNS = ["study", "claim", "case", "role", "quantity", "rule", *NUMBERS, "verdict", "note"]

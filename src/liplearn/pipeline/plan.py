@@ -131,7 +131,7 @@ class Plan:
         path = self.stored(study)
         if not path.is_file() or (self.results / "batches" / study).is_dir():
             return
-        from liplearn.data.results import read_results  # slow to import, and seldom needed
+        from liplearn.files.results import read_results  # slow to import, and seldom needed
 
         stored = read_results(path).attrs
         cases = self.config.study(study).all_cases

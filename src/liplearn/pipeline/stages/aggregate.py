@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from liplearn.data.results import read_results, write_results
+from liplearn.files.results import read_results, write_results
 
 
 def run(

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from liplearn.benchmarks import Benchmarks
-from liplearn.data.atomic import replacing
+from liplearn.files.atomic import replacing
 
 
 def run(inputs: list[Path], outputs: list[Path], suite: str, settings: dict[str, Any]) -> None:

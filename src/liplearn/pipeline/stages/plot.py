@@ -8,8 +8,8 @@ import matplotlib as mpl
 import matplotlib.style
 import seaborn as sns
 
-from liplearn.data.atomic import replacing
-from liplearn.data.results import read_results
+from liplearn.files.atomic import replacing
+from liplearn.files.results import read_results
 from liplearn.pipeline.findings import read_claims
 from liplearn.pipeline.style import Style
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from liplearn.data.atomic import replacing
+from liplearn.files.atomic import replacing
 from liplearn.pipeline.findings import read_claims, write_claims
 from liplearn.pipeline.locations import REPORT_SOURCE
 from liplearn.pipeline.reference import COLUMNS

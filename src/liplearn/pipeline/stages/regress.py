@@ -7,8 +7,8 @@ from pydantic_core import to_json
 
 from liplearn.analysis.margins import Margins
 from liplearn.analysis.verdicts import Judge
-from liplearn.data.atomic import replacing
-from liplearn.data.results import read_results
+from liplearn.files.atomic import replacing
+from liplearn.files.results import read_results
 from liplearn.studies import part
 
 

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import typst
 
-from liplearn.data.atomic import replacing
+from liplearn.files.atomic import replacing
 from liplearn.pipeline.findings import read_findings
 from liplearn.pipeline.locations import REPORT_SOURCE
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from platform import python_version
 from typing import Any
 
-from liplearn.data.results import write_results
+from liplearn.files.results import write_results
 from liplearn.pipeline.fingerprints import case_version
 from liplearn.simulation.seeds import replicate_seed
 from liplearn.studies import part

@@ -11,7 +11,7 @@ import xarray as xr
 from liplearn.analysis.regression import Estimate, resampled_means
 from liplearn.analysis.verdicts import Claim, Finding, Judge
 from liplearn.arrays import Floats
-from liplearn.data.fitting.assessment import INTERPOLATION, LINEAR, ON_RESIDUALS
+from liplearn.fitting.assessment import INTERPOLATION, LINEAR, ON_RESIDUALS
 from liplearn.studies.datasets import each_case, has, label
 
 

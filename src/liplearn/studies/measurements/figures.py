@@ -8,7 +8,7 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 
-from liplearn.data.fitting.assessment import INTERPOLATION, LINEAR, NEIGHBOURS, ON_RESIDUALS
+from liplearn.fitting.assessment import INTERPOLATION, LINEAR, NEIGHBOURS, ON_RESIDUALS
 from liplearn.studies.datasets import each_case, has, label
 from liplearn.studies.drawing import THEORY, Drawing, literal, panels, shared_legend
 

@@ -3,8 +3,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from liplearn.data.fitting.task import FitTask
-from liplearn.data.tables.options import check_bytes
+from liplearn.files.tables.options import check_bytes
+from liplearn.fitting.task import FitTask
 from liplearn.schema import Count
 from liplearn.studies import cases
 

@@ -5,9 +5,9 @@ import numpy as np
 import xarray as xr
 
 from liplearn.arrays import Floats
-from liplearn.data.fitting.assess import assess, read_task
-from liplearn.data.fitting.assessment import INTERPOLATION, Assessment
-from liplearn.data.fitting.summary import summarise
+from liplearn.fitting.assess import assess, read_task
+from liplearn.fitting.assessment import INTERPOLATION, Assessment
+from liplearn.fitting.summary import summarise
 from liplearn.studies.datasets import variable
 from liplearn.studies.measurements.settings import Case
 

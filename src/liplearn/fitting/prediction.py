@@ -8,12 +8,12 @@ import pandas as pd
 from sklearn.base import clone
 
 from liplearn.arrays import Floats
-from liplearn.data.fitting.assessment import Assessment
-from liplearn.data.fitting.bounds import bounding_model
-from liplearn.data.fitting.dynamic import as_series
-from liplearn.data.fitting.task import FitTask
-from liplearn.data.tables.table import Table, naming_the_file, read_table
 from liplearn.estimators.lagged import LaggedModel, steps_into_experiment
+from liplearn.files.tables.table import Table, naming_the_file, read_table
+from liplearn.fitting.assessment import Assessment
+from liplearn.fitting.bounds import bounding_model
+from liplearn.fitting.dynamic import as_series
+from liplearn.fitting.task import FitTask
 
 
 def refit(assessment: Assessment, task: FitTask) -> Any:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from liplearn.arrays import Booleans, Floats
-from liplearn.data.tables.cells import NUMBER_LIKE, looks_numeric
+from liplearn.files.tables.cells import NUMBER_LIKE, looks_numeric
 
 SAMPLE_CELLS = 10_000
 

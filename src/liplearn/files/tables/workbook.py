@@ -13,15 +13,15 @@ from zlib import error as InflateError
 import openpyxl
 import pandas as pd
 
-from liplearn.data.tables.cells import (
+from liplearn.files.tables.cells import (
     HEAD_ROWS,
     Cells,
     Rows,
     find_decimal_mark,
     quoted,
 )
-from liplearn.data.tables.header import find_header, row_that_names
-from liplearn.data.tables.options import FileOptions, check_bytes, check_shape
+from liplearn.files.tables.header import find_header, row_that_names
+from liplearn.files.tables.options import FileOptions, check_bytes, check_shape
 
 
 def read_workbook(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:

@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from liplearn.data.fitting.assessment import Assessment
-from liplearn.data.fitting.task import FitTask
+from liplearn.fitting.assessment import Assessment
+from liplearn.fitting.task import FitTask
 
 SHOWN_ROWS = 10
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from liplearn.data.fitting.assessment import Assessment
-from liplearn.data.fitting.dynamic import assess_series, without_clocks
-from liplearn.data.fitting.static import assess_table
-from liplearn.data.fitting.task import FitTask
-from liplearn.data.tables.table import Table, naming_the_file, read_table
+from liplearn.files.tables.table import Table, naming_the_file, read_table
+from liplearn.fitting.assessment import Assessment
+from liplearn.fitting.dynamic import assess_series, without_clocks
+from liplearn.fitting.static import assess_table
+from liplearn.fitting.task import FitTask
 
 
 def read_task(task: FitTask) -> Table:

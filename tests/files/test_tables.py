@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 import xarray as xr
 
-from liplearn.data.tables import cells
-from liplearn.data.tables.options import MAX_BYTES, MAX_COLUMNS, FileOptions
-from liplearn.data.tables.table import read_table
+from liplearn.files.tables import cells
+from liplearn.files.tables.options import MAX_BYTES, MAX_COLUMNS, FileOptions
+from liplearn.files.tables.table import read_table
 
 NAMES = ["speed", "temp °C", "power"]
 # More rows than the reader inspects to settle the layout.

@@ -3,11 +3,11 @@
 import numpy as np
 
 from liplearn.arrays import Floats, Integers
-from liplearn.data.fitting.assessment import Bounds
-from liplearn.data.fitting.task import FitTask
-from liplearn.data.tables.table import Table
 from liplearn.estimators.interpolator import LipschitzInterpolator
 from liplearn.estimators.refutation import RefutedConstants
+from liplearn.files.tables.table import Table
+from liplearn.fitting.assessment import Bounds
+from liplearn.fitting.task import FitTask
 
 
 def bounding_model(table: Table, task: FitTask, rows: Integers | slice) -> LipschitzInterpolator:

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from liplearn.data.tables.options import FileOptions, OneOrSeveral
+from liplearn.files.tables.options import FileOptions, OneOrSeveral
 from liplearn.schema import Count, Positive
 
 Lags = Annotated[Count, Field(ge=1, le=200)]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile, zip_longest
 
-from liplearn.data.tables.cells import Rows, data_sample, looks_numeric, name_key
-from liplearn.data.tables.options import FileOptions
+from liplearn.files.tables.cells import Rows, data_sample, looks_numeric, name_key
+from liplearn.files.tables.options import FileOptions
 
 
 @dataclass(frozen=True)

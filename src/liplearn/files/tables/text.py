@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from liplearn.data.tables.cells import (
+from liplearn.files.tables.cells import (
     HEAD_ROWS,
     Cells,
     Rows,
@@ -17,8 +17,8 @@ from liplearn.data.tables.cells import (
     find_decimal_mark,
     looks_numeric,
 )
-from liplearn.data.tables.header import Header, find_header
-from liplearn.data.tables.options import FileOptions, check_shape
+from liplearn.files.tables.header import Header, find_header
+from liplearn.files.tables.options import FileOptions, check_shape
 
 WHITESPACE = r"\s+"
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from liplearn.data.tables.cells import Cells, name_key, quoted
-from liplearn.data.tables.options import check_shape
+from liplearn.files.tables.cells import Cells, name_key, quoted
+from liplearn.files.tables.options import check_shape
 
 
 def read_netcdf(path: Path, asked: Sequence[str]) -> Cells:

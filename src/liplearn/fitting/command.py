@@ -11,11 +11,11 @@ from pathlib import Path
 from pydantic import ValidationError
 from tqdm import tqdm
 
-from liplearn.data.atomic import replacing
-from liplearn.data.fitting.assess import assess, read_task
-from liplearn.data.fitting.prediction import predict, read_queries, refit
-from liplearn.data.fitting.summary import as_text, summarise
-from liplearn.data.fitting.task import FitTask
+from liplearn.files.atomic import replacing
+from liplearn.fitting.assess import assess, read_task
+from liplearn.fitting.prediction import predict, read_queries, refit
+from liplearn.fitting.summary import as_text, summarise
+from liplearn.fitting.task import FitTask
 
 
 def fit(arguments: Namespace) -> None:

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from liplearn.arrays import Booleans, Floats, Integers
-from liplearn.data.tables.cells import Cells, name_key, quoted
-from liplearn.data.tables.columns import Column
-from liplearn.data.tables.options import FileOptions, check_bytes
-from liplearn.data.tables.text import read_text
+from liplearn.files.tables.cells import Cells, name_key, quoted
+from liplearn.files.tables.columns import Column
+from liplearn.files.tables.options import FileOptions, check_bytes
+from liplearn.files.tables.text import read_text
 
 
 @dataclass(frozen=True)
@@ -68,11 +68,11 @@ def _read_cells(path: Path, asked: Sequence[str], options: FileOptions) -> Cells
     # The readers of workbooks and NetCDF are slow to import.
     match path.suffix.lower():
         case ".xlsx" | ".xlsm":
-            from liplearn.data.tables.workbook import read_workbook
+            from liplearn.files.tables.workbook import read_workbook
 
             return read_workbook(path, asked, options)
         case ".nc" | ".nc4" | ".cdf":
-            from liplearn.data.tables.netcdf import read_netcdf
+            from liplearn.files.tables.netcdf import read_netcdf
 
             return read_netcdf(path, asked)
         case ".xls" | ".ods" | ".numbers":

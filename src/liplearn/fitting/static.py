@@ -10,7 +10,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from liplearn.arrays import Integers
-from liplearn.data.fitting.assessment import (
+from liplearn.estimators.selection import rmse
+from liplearn.estimators.tuned import TunedInterpolator
+from liplearn.files.tables.table import Table
+from liplearn.fitting.assessment import (
     INTERPOLATION,
     LINEAR,
     NEIGHBOURS,
@@ -18,11 +21,8 @@ from liplearn.data.fitting.assessment import (
     Interval,
     Score,
 )
-from liplearn.data.fitting.bounds import find_refutation, held_out_bounds
-from liplearn.data.fitting.task import FitTask
-from liplearn.data.tables.table import Table
-from liplearn.estimators.selection import rmse
-from liplearn.estimators.tuned import TunedInterpolator
+from liplearn.fitting.bounds import find_refutation, held_out_bounds
+from liplearn.fitting.task import FitTask
 
 
 def assess_table(

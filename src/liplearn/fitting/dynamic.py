@@ -10,7 +10,13 @@ from sklearn.base import clone
 from sklearn.preprocessing import StandardScaler
 
 from liplearn.arrays import Floats
-from liplearn.data.fitting.assessment import (
+from liplearn.estimators.lagged import LaggedModel
+from liplearn.estimators.selection import Series, rmse, simulation_errors
+from liplearn.estimators.tuned import TunedInterpolator
+from liplearn.files.tables.cells import quoted
+from liplearn.files.tables.options import MAX_CELLS
+from liplearn.files.tables.table import Table
+from liplearn.fitting.assessment import (
     INTERPOLATION,
     LINEAR,
     NEIGHBOURS,
@@ -18,13 +24,7 @@ from liplearn.data.fitting.assessment import (
     Assessment,
     Score,
 )
-from liplearn.data.fitting.task import FitTask
-from liplearn.data.tables.cells import quoted
-from liplearn.data.tables.options import MAX_CELLS
-from liplearn.data.tables.table import Table
-from liplearn.estimators.lagged import LaggedModel
-from liplearn.estimators.selection import Series, rmse, simulation_errors
-from liplearn.estimators.tuned import TunedInterpolator
+from liplearn.fitting.task import FitTask
 
 # In order of preference where their errors tie.
 STRUCTURES = {

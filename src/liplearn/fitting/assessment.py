@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from liplearn.arrays import Floats, Integers
-from liplearn.data.tables.table import Table
+from liplearn.files.tables.table import Table
 
 INTERPOLATION = "interpolation"
 ON_RESIDUALS = "linear + interpolation"

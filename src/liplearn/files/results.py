@@ -4,7 +4,7 @@ from pathlib import Path
 
 import xarray as xr
 
-from liplearn.data.atomic import replacing
+from liplearn.files.atomic import replacing
 
 FORMAT_VERSION = 1
 
