@@ -1,0 +1,32 @@
+"""Values that lie far from all the others."""
+
+import numpy as np
+
+from liplearn.arrays import Booleans, Floats
+
+LEAST_RATIO = 3
+TAIL = 20
+# A Pareto tail of any weight shows a gap this many times its usual one in 1 sample of 1,000.
+SURPRISE = 8
+
+
+def far_off(values: Floats) -> Booleans:
+    """Marks the values that are cut off from the rest by a gap that their tail does not explain.
+
+    Under a Pareto tail, rank times the step in log distance from the middle has one exponential
+    law at every rank. So the steps further in say how large a step at the end may be.
+
+    >>> np.flatnonzero(far_off(np.r_[np.arange(50.0), -999, -999]))
+    array([50, 51])
+    """
+    levels = np.unique(values)
+    distances = np.abs(values - np.median(levels))
+    # Halved, so that the steps near the middle, which are large by nature, are left out.
+    outer = np.sort(np.abs(levels - np.median(levels)))[::-1][: (len(levels) + 1) // 2]
+    steps = -np.diff(np.log(outer[outer > 0]))
+    weighted = steps * np.arange(1, len(steps) + 1)
+    most = min(max(3, len(levels) // 100), len(steps) - 2)
+    for last in np.flatnonzero(steps[: max(most, 0)] > np.log(LEAST_RATIO))[::-1]:
+        if weighted[last] > SURPRISE * weighted[last + 1 :][:TAIL].mean():
+            return distances >= outer[last]
+    return np.zeros(len(values), bool)
