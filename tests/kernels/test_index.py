@@ -88,6 +88,21 @@ def test_shifted_distances_equal_the_formula(shift, alpha):
         assert_envelopes(index, X, y, queries, 2, alpha=alpha, shift=shift)
 
 
+@pytest.mark.parametrize(("p", "alpha"), METRICS)
+@pytest.mark.parametrize("inputs", INPUTS)
+def test_the_touching_rows_attain_the_envelopes(inputs, p, alpha):
+    rng = np.random.default_rng(8)
+    for n, d, queries in [(1, 2, 5), (33, 1, 40), (700, 2, 1), (1100, 1, 900), (600, 5, 75)]:
+        X, Q, y = INPUTS[inputs](rng, n, d), INPUTS[inputs](rng, queries, d), rng.random((n, 3))
+        index, lipschitz = tree(X[: n // 2 + 1], y[: n // 2 + 1], p, alpha), np.array([0, 0.3, 12])
+        index.extend(X[len(index) :], y[len(index) :])
+        envelopes, rows = index.touching(Q, lipschitz)
+        np.testing.assert_array_equal(envelopes, index.envelopes(Q, lipschitz))
+        reach = lipschitz * formulas.distances(Q, X, p, alpha)[np.arange(queries)[:, None], rows]
+        cones = y[rows, np.arange(3)] + [reach[0], -reach[1]]
+        np.testing.assert_allclose(cones, envelopes, rtol=1e-12, atol=1e-13)
+
+
 def test_each_output_has_its_own_envelopes():
     rng = np.random.default_rng(4)
     X, y, queries = rng.random((2000, 2)), rng.random((2000, 5)), rng.random((300, 2))

@@ -9,17 +9,17 @@ exclude little, that becomes a cache-friendly scan.
 cimport cython
 from libc.float cimport DBL_MAX
 from libc.math cimport fabs
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy
+from libc.string cimport memcmp, memcpy
 
 from .lanes cimport count_bits, dispatched, least, lowest_bit, positive_lanes
-from .metrics cimport Block, distances, guard_squares, low, one_lane, points
+from .metrics cimport Block, distances, guard_squares, one_lane, points
 from .ordering cimport Points, order_points
 from .tree cimport LEAF, MAX_ROWS, Tree, last_leaf, leaf_block, node_block, require_finite
 from .walk cimport Walk, aim, band, begin, enter, gains, next_child, next_leaf
 
-from numpy import empty
+from numpy import empty, int64
 
 cdef enum:
     TILE = 32
@@ -32,8 +32,51 @@ cdef struct Tile:
     double* points
     double* ceiling
     double* floor
+    Touching touching
     double radius[TILE]  # from the centre
     Probe centre
+
+
+cdef inline void note_row(
+    const int32_t* rows,
+    const double* y,
+    double slope,
+    const double* distance,
+    double envelope,
+    int64_t* row,
+) noexcept nogil:
+    """Note a sample of a leaf whose cone attains the envelope, if one does.
+
+    The cones are computed as the search computed them, so equality is exact.
+    """
+    cdef uint64_t sample, attains = 0
+    for sample in range(LEAF):
+        attains |= <uint64_t>(y[sample] + slope * distance[sample] == envelope) << sample
+    if attains:
+        row[0] = rows[lowest_bit(attains)]
+
+
+cdef inline void note_rows(
+    const int32_t* rows,
+    const double* y,
+    double slope,
+    const double* distance,
+    const double* envelope,
+    int64_t* row,
+) noexcept nogil:
+    """`note_row` for a whole tile."""
+    cdef int64_t found[TILE]
+    cdef int64_t candidate
+    cdef int sample, lane
+    memcpy(found, row, sizeof(found))
+    for sample in range(LEAF):
+        candidate = rows[sample]
+        for lane in range(TILE):
+            found[lane] = (
+                candidate if y[sample] + slope * distance[sample * TILE + lane] == envelope[lane]
+                else found[lane]
+            )
+    memcpy(row, found, sizeof(found))
 
 
 cdef inline void open_leaf(
@@ -41,6 +84,7 @@ cdef inline void open_leaf(
     const Probe* probe,
     Block queries,
     Block known,
+    Touching touching,
     uint64_t served,
     Py_ssize_t leaf,
 ) noexcept nogil:
@@ -56,8 +100,9 @@ cdef inline void open_leaf(
     cdef double* ceiling
     cdef double* floor
     cdef const double* y
+    cdef const int32_t* rows = layout.rows + leaf * LEAF
     cdef double lipschitz, reach, other_reach
-    cdef Py_ssize_t output
+    cdef Py_ssize_t output, entry
     cdef int count = 0, query, lane
     while served:
         lanes[count] = lowest_bit(served)
@@ -80,6 +125,14 @@ cdef inline void open_leaf(
             lane = lanes[query]
             ceiling[lane] = min(ceiling[lane], least(above[query], HALF))
             floor[lane] = max(floor[lane], -least(below[query], HALF))
+        if touching.ceiling:
+            for query in range(count):
+                lane = lanes[query]
+                entry = output * known.stride + lane
+                note_row(
+                    rows, y, lipschitz, distance[query], ceiling[lane], touching.ceiling + entry
+                )
+                note_row(rows, y, -lipschitz, distance[query], floor[lane], touching.floor + entry)
 
 
 cdef inline void sweep_leaf(const Layout* layout, Tile* tile, Py_ssize_t leaf) noexcept nogil:
@@ -88,26 +141,33 @@ cdef inline void sweep_leaf(const Layout* layout, Tile* tile, Py_ssize_t leaf) n
     cdef double distance[LEAF][TILE]
     cdef double ceiling[TILE]
     cdef double floor[TILE]
-    cdef double lipschitz, y
-    cdef Py_ssize_t output
+    cdef const int32_t* rows = layout.rows + leaf * LEAF
+    cdef const double* y
+    cdef double lipschitz
+    cdef Py_ssize_t output, start
     cdef int sample, lane
     for sample in range(LEAF):
         distances(&tile.centre.metric, queries, one_lane(samples, sample), TILE, distance[sample])
     for output in range(layout.outputs):
         lipschitz = tile.centre.lipschitz[output]
-        memcpy(ceiling, tile.ceiling + output * TILE, sizeof(ceiling))
-        memcpy(floor, tile.floor + output * TILE, sizeof(floor))
+        y, start = samples.low + (layout.metric.features + output) * LEAF, output * TILE
+        memcpy(ceiling, tile.ceiling + start, sizeof(ceiling))
+        memcpy(floor, tile.floor + start, sizeof(floor))
         for sample in range(LEAF):
-            y = low(samples, layout.metric.features + output, sample)
             for lane in range(TILE):
-                ceiling[lane] = min(ceiling[lane], y + lipschitz * distance[sample][lane])
-                floor[lane] = max(floor[lane], y - lipschitz * distance[sample][lane])
-        memcpy(tile.ceiling + output * TILE, ceiling, sizeof(ceiling))
-        memcpy(tile.floor + output * TILE, floor, sizeof(floor))
+                ceiling[lane] = min(ceiling[lane], y[sample] + lipschitz * distance[sample][lane])
+                floor[lane] = max(floor[lane], y[sample] - lipschitz * distance[sample][lane])
+        if tile.touching.ceiling:
+            if memcmp(ceiling, tile.ceiling + start, sizeof(ceiling)):
+                note_rows(rows, y, lipschitz, distance[0], ceiling, tile.touching.ceiling + start)
+            if memcmp(floor, tile.floor + start, sizeof(floor)):
+                note_rows(rows, y, -lipschitz, distance[0], floor, tile.touching.floor + start)
+        memcpy(tile.ceiling + start, ceiling, sizeof(ceiling))
+        memcpy(tile.floor + start, floor, sizeof(floor))
 
 
 cdef dispatched search_alone(
-    const Layout* layout, Probe probe, Py_ssize_t* guess, Py_ssize_t* opened
+    const Layout* layout, Probe probe, Touching touching, Py_ssize_t* guess, Py_ssize_t* opened
 ) noexcept nogil:
     """Start at the leaf `guess`, and leave there the one that served. Count those opened."""
     cdef Block query = points(probe.point, 1, 0), known = band(probe.floor, probe.ceiling, 1, 0)
@@ -119,7 +179,7 @@ cdef dispatched search_alone(
     while leaf >= 0:
         if leaf != first or not opened[0]:
             ceiling = probe.ceiling[0]
-            open_leaf(layout, &probe, query, known, 1, leaf)
+            open_leaf(layout, &probe, query, known, touching, 1, leaf)
             guess[0] = leaf if probe.ceiling[0] < ceiling else guess[0]
             opened[0] += 1
         leaf = next_leaf(&walk, layout, &probe)
@@ -170,7 +230,7 @@ cdef dispatched search_together(
             if count_bits(served) > worth_sweeping:
                 sweep_leaf(layout, &tile, leaf)
             else:
-                open_leaf(layout, centre, queries, known, served, leaf)
+                open_leaf(layout, centre, queries, known, tile.touching, served, leaf)
             loosen_centre(layout, &tile)
         lane = next_child(&walk, layout, centre)
         if lane < 0:
@@ -196,12 +256,17 @@ cdef void search_tile(
 ) noexcept nogil:
     """Gather TILE queries into the scratch space, search, and put their envelopes in place."""
     cdef Py_ssize_t features = layout.metric.features, outputs = layout.outputs, axis, output
-    cdef double* centre = scratch + (features + 2 * outputs) * TILE
+    cdef Py_ssize_t entry, place
+    cdef double* centre = scratch + (features + 4 * outputs) * TILE
     cdef double total
     cdef Tile tile
     cdef int lane
     tile.points, tile.ceiling = scratch, scratch + features * TILE
     tile.floor = tile.ceiling + outputs * TILE
+    tile.touching = batch.touching
+    if batch.touching.ceiling:
+        tile.touching.ceiling = <int64_t*>(tile.floor + outputs * TILE)
+        tile.touching.floor = tile.touching.ceiling + outputs * TILE
     tile.centre = probe
     tile.centre.ceiling, tile.centre.floor = centre + features, centre + features + outputs
     for axis in range(features):
@@ -219,8 +284,11 @@ cdef void search_tile(
     search_together(layout, tile, guess)
     for output in range(outputs):
         for lane in range(TILE):
-            batch.ceiling[rows[lane] * outputs + output] = tile.ceiling[output * TILE + lane]
-            batch.floor[rows[lane] * outputs + output] = tile.floor[output * TILE + lane]
+            place, entry = rows[lane] * outputs + output, output * TILE + lane
+            batch.ceiling[place], batch.floor[place] = tile.ceiling[entry], tile.floor[entry]
+            if batch.touching.ceiling:
+                batch.touching.ceiling[place] = tile.touching.ceiling[entry]
+                batch.touching.floor[place] = tile.touching.floor[entry]
 
 
 cdef Py_ssize_t search_row(
@@ -233,14 +301,17 @@ cdef Py_ssize_t search_row(
     probe.floor = batch.floor + row * layout.outputs
     for output in range(layout.outputs):
         probe.ceiling[output], probe.floor[output] = DBL_MAX, -DBL_MAX
-    search_alone(layout, probe, guess, &opened)
+    if batch.touching.ceiling:
+        batch.touching.ceiling += row * layout.outputs
+        batch.touching.floor += row * layout.outputs
+    search_alone(layout, probe, batch.touching, guess, &opened)
     return opened
 
 
 cdef int search_rows(
     const Layout* layout, Probe probe, Batch batch, const int32_t* rows, Py_ssize_t count
 ) except -1 nogil:
-    cdef Py_ssize_t columns = layout.metric.features + 2 * layout.outputs
+    cdef Py_ssize_t columns = layout.metric.features + 4 * layout.outputs
     cdef void* memory = malloc(columns * (TILE + 1) * sizeof(double) + CACHE_LINE)
     cdef double* scratch = <double*>((<size_t>memory // CACHE_LINE + 1) * CACHE_LINE)
     cdef Py_ssize_t guess = last_leaf(layout), start = 0, rank, opened
@@ -271,6 +342,7 @@ cdef class Search:
     cdef const double[::1] lipschitz
     cdef const double[:, ::1] queries
     cdef object envelopes
+    cdef readonly object touching
     cdef Probe probe
     cdef Batch batch
     cdef int32_t* rows  # the queries in k-d order, and the last one again to fill its tile
@@ -281,6 +353,7 @@ cdef class Search:
         const double[::1] lipschitz not None,
         const double[:, ::1] queries not None,
         double shift,
+        bint with_rows,
     ):
         cdef const Layout* layout = &tree.layout
         cdef Py_ssize_t count = queries.shape[0], features = layout.metric.features, rank
@@ -296,7 +369,13 @@ cdef class Search:
         self.tree, self.lipschitz, self.queries = tree, lipschitz, queries
         self.envelopes = empty((2, count, layout.outputs))
         cdef double[:, :, ::1] out = self.envelopes
-        self.batch = Batch(&queries[0, 0], count, &out[0, 0, 0], &out[1, 0, 0])
+        cdef int64_t[:, :, ::1] found
+        self.batch = Batch(
+            &queries[0, 0], count, &out[0, 0, 0], &out[1, 0, 0], Touching(NULL, NULL)
+        )
+        if with_rows:
+            found = self.touching = empty((2, count, layout.outputs), int64)
+            self.batch.touching = Touching(&found[0, 0, 0], &found[1, 0, 0])
         self.probe = Probe(layout.metric, NULL, <double*>&lipschitz[0], NULL, NULL)
         self.probe.metric.shift = shift
         self.rows = <int32_t*>malloc((count + TILE) * sizeof(int32_t))

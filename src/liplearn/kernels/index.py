@@ -100,13 +100,23 @@ class TreeIndex(Index):
     def envelopes(
         self, queries: Floats, lipschitz: Floats, shift: float = 0.0, threads: int = 1
     ) -> Floats:
+        return self._search(queries, lipschitz, shift, threads, False).result()
+
+    def touching(self, queries: Floats, lipschitz: Floats) -> tuple[Floats, Integers]:
+        """The envelopes, and for each entry a row that attains it, counted in order of arrival."""
+        search = self._search(queries, lipschitz, 0.0, 1, True)
+        return search.result(), search.touching
+
+    def _search(
+        self, queries: Floats, lipschitz: Floats, shift: float, threads: int, with_rows: bool
+    ) -> Search:
         with self._lock:
-            search = Search(self._tree, lipschitz, queries, shift)
+            search = Search(self._tree, lipschitz, queries, shift, with_rows)
             if len(queries) <= QUERIES_PER_TILE:
                 search.run(0, QUERIES_PER_TILE)
             else:
                 self._run_in_shares(search, len(queries), threads)
-            return search.result()
+            return search
 
     def _run_in_shares(self, search: Search, queries: int, threads: int) -> None:
         # The shares do not depend on the number of threads, so neither can the result.

@@ -5,7 +5,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport NAN, fabs
 from libc.stdint cimport int64_t
 
-from .envelopes cimport Batch, search_row
+from .envelopes cimport Batch, Touching, search_row
 from .slopes cimport Slopes, raise_to_sample
 from .tree cimport Layout, Tree
 from .walk cimport Probe
@@ -119,7 +119,9 @@ cdef class Learners:
     cdef int step_one(self, Py_ssize_t row) except -1:
         cdef Tree tree = <Tree>self.trees[row]
         cdef const Layout* layout = &tree.layout
-        cdef Batch at = Batch(&self.point[0], 1, &self.ceiling[0], &self.floor[0])
+        cdef Batch at = Batch(
+            &self.point[0], 1, &self.ceiling[0], &self.floor[0], Touching(NULL, NULL)
+        )
         cdef const double* y = &self.values[0]
         cdef double* lipschitz = &self.constants[row, 0]
         cdef bint tame = is_tame(at.queries, self.features) and is_tame(y, self.outputs)
