@@ -28,5 +28,5 @@ def far_off(values: Floats) -> Booleans:
     most = min(max(3, len(levels) // 100), len(steps) - 2)
     for last in np.flatnonzero(steps[: max(most, 0)] > np.log(LEAST_RATIO))[::-1]:
         if weighted[last] > SURPRISE * weighted[last + 1 :][:TAIL].mean():
-            return distances >= outer[last]
+            return np.asarray(distances >= outer[last])
     return np.zeros(len(values), bool)

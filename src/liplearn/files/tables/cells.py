@@ -1,4 +1,4 @@
-"""The cells of a file, before any column is chosen, and what counts as a number or a name."""
+"""The cells of a file, before any column is chosen, and how names and rows are told to a user."""
 
 import re
 import unicodedata
@@ -7,17 +7,14 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from liplearn.arrays import Integers
+
 HEAD_ROWS = 200
+# Stands in for a quotation mark that opens no quoted cell.
+STRAY_QUOTE = "″"
+UNSAVED_FORMULA = "#UNSAVED!"
 
 Rows = Sequence[Sequence[str]]
-
-# Digits in groups, as in 1,234.5 or 1 234,5, look like a number but are never read as one.
-NUMBER_LIKE = re.compile(
-    r"[-+−]?(?:[0-9]+(?:[.,][0-9]*(?:[eE][-+]?[0-9]+)?|[eE][-+]?[0-9]+)?"
-    r"|[.,][0-9]+(?:[eE][-+]?[0-9]+)?"
-    r"|[0-9]{1,3}(?:[.,'\u00a0\u202f][0-9]{3})+(?:[.,][0-9]+)?)"
-)
-_THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 @dataclass(frozen=True)
@@ -26,18 +23,23 @@ class Cells:
 
     body: pd.DataFrame
     names: Sequence[str] | None
-    decimal: str = "."
+    decimal: str | None = None
+    """None if neither the user nor the first rows settle it."""
     notes: tuple[str, ...] = ()
     is_grid: bool = False
 
 
-def looks_numeric(cell: str) -> bool:
-    return NUMBER_LIKE.fullmatch(cell) is not None
-
-
 def name_key(name: str) -> str:
     """A name without what a typist cannot see or does not mind: case and the form of accents."""
-    return unicodedata.normalize("NFKC", name).strip().casefold()
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def words(name: str) -> list[str]:
+    """
+    >>> words("sampleID"), words("Time_2 (s)")
+    (['sample', 'id'], ['time', 's'])
+    """
+    return re.findall(r"[^\W\d_]+|#", name_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
 
 
 def quoted(names: Iterable[str]) -> str:
@@ -45,19 +47,14 @@ def quoted(names: Iterable[str]) -> str:
     return ", ".join(map(repr, names))
 
 
+def list_rows(numbers: Sequence[int] | Integers) -> str:
+    shown = ", ".join(map(str, numbers[:5]))
+    if len(numbers) == 1:
+        return f"row {shown}"
+    return f"rows {shown}" + (f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else "")
+
+
 def data_sample(head: Rows) -> Rows:
     """The later half of the filled rows, which is past any title and header."""
     filled = [row for row in head if any(row)]
     return filled[len(filled) // 2 :]
-
-
-def find_decimal_mark(rows: Rows) -> str:
-    """The commoner mark, among the numbers in which it cannot be a mark of thousands."""
-    telling = [
-        cell
-        for row in rows
-        for cell in row
-        if looks_numeric(cell) and not _THOUSANDS.fullmatch(cell)
-    ]
-    marks = [re.sub(r"[^.,]", "", cell)[-1:] for cell in telling]
-    return "," if marks.count(",") > marks.count(".") else "."

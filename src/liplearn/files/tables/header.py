@@ -1,11 +1,19 @@
 """Where the column names are, and where the data start, among the first rows of a file."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile, zip_longest
 
-from liplearn.files.tables.cells import Rows, data_sample, looks_numeric, name_key
+from liplearn.files.tables.cells import Rows, data_sample, list_rows, name_key
 from liplearn.files.tables.options import FileOptions
+from liplearn.files.tables.spelling import SWITCHES, looks_numeric
+
+MOST_ROWS_OF_UNITS = 3
+# What a failed reading or a mistyped number looks like. Units such as 1/s and 10^3 do not.
+NO_UNIT = re.compile(
+    r"(?i:nan|n/a|null|missing|-?inf|err(or)?)|NA|#\w.*|[-+<>]?[\d.,]+[^\d/^*]?\d*"
+)
 
 
 @dataclass(frozen=True)
@@ -32,12 +40,34 @@ def find_header(head: Rows, asked: Sequence[str], options: FileOptions) -> Heade
     title = [
         number for number, cells in enumerate(head[: row - 1 if row else leading], 1) if any(cells)
     ]
-    notes = (f"Left out as a title: the text down to row {title[-1]}.",) if title else ()
+    notes: tuple[str, ...] = ()
+    if title:
+        notes += (f"Left out as a title: the text down to row {title[-1]}.",)
     if not row:
         return Header(None, leading, notes)
     first, *others = head[row - 1] or [""]
     # numpy.savetxt writes its header as a comment.
-    return Header([first.removeprefix("# "), *others], row, notes)
+    if units := _rows_of_units(head, row, options.missing):
+        notes += (f"Left out as units: {list_rows(units)}.",)
+    return Header([first.removeprefix("# "), *others], max([row, *units]), notes)
+
+
+def _rows_of_units(head: Rows, header: int, markers: Sequence[str]) -> list[int]:
+    """The rows under the header that have words where the rows below have numbers."""
+    numeric, units = _numeric_columns(head[header:]), []
+    for number, row in enumerate(head[header : header + MOST_ROWS_OF_UNITS], header + 1):
+        if not any(row):
+            continue
+        cells = [row[at] for at in numeric if at < len(row) and row[at]]
+        # 1 is the unit of a ratio.
+        named = [cell for cell in cells if cell != "1"]
+        if len(named) <= (len(cells) - len(named)) or any(
+            looks_numeric(c) or c in markers or c.lower() in SWITCHES or NO_UNIT.fullmatch(c)
+            for c in named
+        ):
+            break
+        units.append(number)
+    return units
 
 
 def row_that_names(head: Rows, asked: Sequence[str]) -> int:

@@ -7,10 +7,10 @@ import numpy as np
 import xarray as xr
 
 from liplearn.files.tables.cells import Cells, name_key, quoted
-from liplearn.files.tables.options import check_shape
+from liplearn.files.tables.options import FileOptions, check_shape
 
 
-def read_netcdf(path: Path, asked: Sequence[str]) -> Cells:
+def read_netcdf(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
     keys = set(map(name_key, asked))
     with xr.open_dataset(path, engine="netcdf4", decode_timedelta=False) as dataset:
         variables = {str(name): variable for name, variable in dataset.variables.items()}

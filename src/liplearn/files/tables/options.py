@@ -20,6 +20,8 @@ class FileOptions(Strict):
 
     missing: Annotated[tuple[str, ...], OneOrSeveral] = ()
     """Markers of a missing value. Rows with one in a needed cell are left out, and named."""
+    real: Annotated[tuple[str, ...], OneOrSeveral] = ()
+    """Values that lie far from the others and are true measurements, so that they are kept."""
     header: Annotated[Count, Field(ge=0, le=100)] | None = None
     """The row of the column names, or 0 if there is none."""
     decimal: Literal[".", ","] | None = None

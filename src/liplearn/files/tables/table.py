@@ -7,13 +7,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from liplearn.arrays import Booleans, Floats, Integers
-from liplearn.files.tables.cells import Cells, name_key, quoted
+from liplearn.files.tables.cells import Cells, list_rows, quoted
+from liplearn.files.tables.clocks import Clock, as_clock, is_counter, main_clock
 from liplearn.files.tables.columns import Column
-from liplearn.files.tables.options import FileOptions, check_bytes
-from liplearn.files.tables.text import read_text
+from liplearn.files.tables.far_values import find_wild_rows
+from liplearn.files.tables.formats import read_cells
+from liplearn.files.tables.layout import filled_columns, find_column, find_columns
+from liplearn.files.tables.options import FileOptions
+from liplearn.files.tables.order import (
+    FileRows,
+    counting_clock,
+    find_order,
+    refuse_two_readings,
+    split_experiments,
+)
+from liplearn.files.tables.summaries import labelled_summaries, unlabelled_summaries
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,8 @@ class Table:
     """Equal along each unbroken stretch of one experiment. None if the rows have no order."""
     rows_read: int
     notes: tuple[str, ...]
+    clock: str | None = None
+    """The file's clock, be it an input or not. Each experiment's rows are then in its order."""
 
 
 def read_table(
@@ -38,17 +50,23 @@ def read_table(
     *,
     experiment: str | None = None,
     options: FileOptions | None = None,
+    is_series: bool = False,
+    to_predict: bool = False,
     target_may_be_empty: bool = False,
 ) -> Table:
-    """Read the named or numbered columns. Without `inputs`, take every other column of numbers.
+    """Read the named or numbered columns. Without `inputs`, take the other measured ones.
+
+    With `is_series`, runs also start at gaps of the clock and at blank rows. With `to_predict`,
+    the target may be empty, and only the option `missing` leaves a row out.
 
     Raises ValueError, naming the file, for anything that cannot be read without a guess.
     """
     options = options or FileOptions()
     asked = [name for name in (target, *(inputs or ()), experiment) if name is not None]
     with naming_the_file(path):
-        cells = _read_cells(path, asked, options)
-        return _select(cells, target, inputs, experiment, options, target_may_be_empty)
+        cells = read_cells(path, asked, options)
+        to_predict |= target_may_be_empty
+        return _select(cells, target, inputs, experiment, options, is_series, to_predict)
 
 
 @contextmanager
@@ -61,148 +79,123 @@ def naming_the_file(path: Path) -> Iterator[None]:
         raise ValueError(f"{path}: {str(error).strip().removesuffix('.')}.") from None
 
 
-def _read_cells(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
-    check_bytes(path.stat().st_size)
-    if not path.is_file():
-        raise ValueError("it is not a regular file")
-    # The readers of workbooks and NetCDF are slow to import.
-    match path.suffix.lower():
-        case ".xlsx" | ".xlsm":
-            from liplearn.files.tables.workbook import read_workbook
-
-            return read_workbook(path, asked, options)
-        case ".nc" | ".nc4" | ".cdf":
-            from liplearn.files.tables.netcdf import read_netcdf
-
-            return read_netcdf(path, asked)
-        case ".xls" | ".ods" | ".numbers":
-            raise ValueError("this kind of workbook cannot be read. Save it as xlsx or CSV")
-    return read_text(path, asked, options)
-
-
 def _select(
     cells: Cells,
     target: str | None,
     inputs: Sequence[str] | None,
     experiment: str | None,
     options: FileOptions,
-    target_may_be_empty: bool,
+    is_series: bool,
+    to_predict: bool,
 ) -> Table:
-    columns, unnamed, blank_rows = _filled_columns(cells)
     notes = list(cells.notes)
-    if blank_rows:
-        notes.append(f"Skipped as blank: {_list_rows(blank_rows)}.")
-    outputs = [] if target is None else [_find(target, columns)]
-    labels = [] if experiment is None else [_find(experiment, columns)]
+    columns, blank_rows = filled_columns(cells)
+    if len(blank_rows):
+        notes.append(f"Skipped as blank: {list_rows(blank_rows)}.")
+    columns = _without_summaries(columns, to_predict, notes)
+    row_numbers = columns[0].cells.index.to_numpy()
+    output = None if target is None else find_column(target, columns)
+    labels = None if experiment is None else find_column(experiment, columns)
+    experiments = split_experiments(labels, len(row_numbers))
+    has_order = labels is not None or not cells.is_grid
+    is_series &= has_order
+
+    others = [column for column in columns if column not in (output, labels)]
+    clocks = {c: k for c in others if (k := as_clock(c, experiments, options.missing, is_series))}
+    counters = [c for c in others if c not in clocks and is_counter(c, experiments)]
+    clock = main_clock(list(clocks.values()), experiments)
     if inputs is None:
-        others = [column for column in columns if column not in outputs + labels]
-        features = [c for c in others if c not in unnamed and c.is_mostly_numbers()]
-        if left_out := [column.name for column in others if column not in features]:
-            notes.append(f"Left out as text, dates, mostly empty or unnamed: {quoted(left_out)}.")
+        last_resort = [] if is_series else list(clock.columns) if clock else counters
+        features = _default_inputs(others, list(clocks), counters, last_resort, notes)
     else:
-        features = [_find(name, columns) for name in _split_lists(inputs, columns)]
-    names = [column.name for column in features + outputs + labels]
+        features = find_columns(inputs, columns)
+    needed = [*features, output] if output else features
+    names = [column.name for column in (*needed, labels) if column]
     if repeated := {name for name in names if names.count(name) > 1}:
         raise ValueError(f"the column {min(repeated)!r} would be used twice, or two share its name")
 
-    row_numbers = columns[0].cells.index.to_numpy()
-    values = np.empty((len(row_numbers), len(features + outputs)))
+    values = np.empty((len(row_numbers), len(needed)), order="F")
     is_missing = np.zeros(len(row_numbers), bool)
-    for at, column in enumerate(features + outputs):
-        if target_may_be_empty and column in outputs:
-            values[:, at], marked = column.numbers([*options.missing, ""])
-            values[marked, at] = np.nan
-        else:
-            values[:, at], marked = column.numbers(options.missing)
-            is_missing |= marked
+    for at, column in enumerate(needed):
+        may_be_empty = to_predict and column is output
+        markers = [*options.missing, ""] if may_be_empty else options.missing
+        values[:, at], marked = _numbers(column, clocks.get(column), markers)
+        is_missing |= marked & (not may_be_empty)
+    for column in clock.columns if clock else ():
+        is_missing |= column.holds(options.missing) & np.isnan(clocks[column].readings[0])
     if is_missing.all():
         raise ValueError("every row has a missing value")
     if is_missing.any():
-        notes.append(f"Left out for a missing value: {_list_rows(row_numbers[is_missing])}.")
-    _refuse_totals(values[~is_missing], row_numbers[~is_missing])
+        notes.append(f"Left out for a missing value: {list_rows(row_numbers[is_missing])}.")
 
-    runs = _number_runs(labels, is_missing)
-    kept = np.flatnonzero(~is_missing)
-    kept = kept[np.argsort(runs[kept], kind="stable")]
+    guide = clock or (counting_clock(counters, experiments) if is_series else None)
+    file = FileRows(row_numbers, blank_rows, is_missing, experiments, labels)
+    try:
+        order = find_order(guide, file, is_series)
+    except ValueError:
+        if is_series or not to_predict:
+            raise
+        # Each row is predicted by itself, so their order is not worth a refusal.
+        order = find_order(None, file, is_series)
+    notes += order.notes
+    if not to_predict:
+        measured = [column for column in needed if column not in clocks]
+        rows = order.rows[~is_missing[order.rows]]
+        is_missing[find_wild_rows(measured, rows, options.real, is_series, notes)] = True
+
+    is_kept = ~is_missing[order.rows]
+    starts = (order.starts | np.r_[False, ~is_kept[:-1]])[is_kept]
+    kept = order.rows[is_kept]
     return Table(
         features=tuple(names[: len(features)]),
-        target=outputs[0].name if outputs else None,
-        X=values[kept, : len(features)],
+        target=output.name if output else None,
+        X=np.ascontiguousarray(values[kept, : len(features)]),
         y=values[kept, len(features) :].ravel(),
         row_numbers=row_numbers[kept],
-        runs=None if cells.is_grid and not labels else runs[kept],
+        runs=np.cumsum(starts) - 1 if has_order else None,
         rows_read=len(row_numbers),
         notes=tuple(notes),
+        clock=clock.name if clock else None,
     )
 
 
-def _filled_columns(cells: Cells) -> tuple[list[Column], list[Column], list[int]]:
-    """The columns with a name or a value, those that the header skips, and inner blank rows."""
-    names = list(cells.names or [])
-    body = cells.body.set_axis(range(cells.body.shape[1]), axis=1)
-    body = body.reindex(columns=range(max(len(names), body.shape[1])))
-    names += [""] * (body.shape[1] - len(names))
-    is_empty = np.array([Column("", body[at], cells.decimal).is_empty() for at in body])
-    if is_empty.all():
-        raise ValueError("it has no data rows")
-    kept = [at for at, name in enumerate(names) if name or not is_empty[at].all()]
-    is_blank = np.asarray(is_empty.all(axis=0))
-    first, last = np.flatnonzero(~is_blank)[[0, -1]]
-    body, is_blank = body.iloc[first : last + 1], is_blank[first : last + 1]
-    # In a single column, a blank row may be a missing value.
-    is_blank &= len(kept) > 1
-    filled = body[~is_blank]
-    columns = [Column(names[at] or str(at + 1), filled[at], cells.decimal) for at in kept]
-    unnamed = [c for at, c in zip(kept, columns, strict=True) if cells.names and not names[at]]
-    return columns, unnamed, body.index[is_blank].tolist()
+def _without_summaries(columns: list[Column], to_predict: bool, notes: list[str]) -> list[Column]:
+    for find in [labelled_summaries] if to_predict else [labelled_summaries, unlabelled_summaries]:
+        if (is_summary := find(columns)).any():
+            rows = list_rows(columns[0].cells.index[is_summary])
+            if to_predict:
+                notes.append(f"Kept, though labelled as totals or other statistics: {rows}.")
+            else:
+                notes.append(f"Left out as totals, means or other statistics: {rows}.")
+                columns = [column.rows(~is_summary) for column in columns]
+    return columns
 
 
-def _split_lists(names: Sequence[str], columns: Sequence[Column]) -> Iterator[str]:
-    """`a,b` asks for two columns, unless one has that name."""
-    for name in names:
-        yield from [name] if any(_matches(name, columns)) else name.split(",")
+def _default_inputs(
+    columns: list[Column],
+    clocks: list[Column],
+    counters: list[Column],
+    last_resort: list[Column],
+    notes: list[str],
+) -> list[Column]:
+    rest = [column for column in columns if column not in clocks + counters]
+    features = [column for column in rest if column.is_named and column.is_mostly_numbers]
+    features = features or last_resort
+    kinds = {"clocks": clocks, "row counters": counters, "text, mostly empty or unnamed": rest}
+    for kind, of_kind in kinds.items():
+        if left_out := [column.name for column in of_kind if column not in features]:
+            notes.append(f"Left out of the inputs as {kind}: {quoted(left_out)}.")
+    return features
 
 
-def _find(name: str, columns: Sequence[Column]) -> Column:
-    for matches in _matches(name, columns):
-        if len(matches) > 1:
-            raise ValueError(f"{len(matches)} columns are called {name!r}. Give each its own name")
-        if matches:
-            return matches[0]
-    raise ValueError(
-        f"it has no column {name!r}. Its columns are {quoted(c.name for c in columns)}"
-    )
-
-
-def _matches(name: str, columns: Sequence[Column]) -> Iterator[list[Column]]:
-    yield [column for column in columns if column.name == name]
-    yield [column for column in columns if name_key(column.name) == name_key(name)]
-    yield [column for column in columns if str(column.cells.name + 1) == name]
-
-
-def _refuse_totals(values: Floats, row_numbers: Integers) -> None:
-    last, others = values[-1], values[:-1]
-    is_sum = np.isclose(last, others.sum(axis=0), rtol=1e-4, atol=0)
-    if len(others) > 2 and is_sum.all() and (np.abs(last) > np.abs(others).max(axis=0)).any():
-        raise ValueError(f"row {row_numbers[-1]} is the total of the rows above it. Delete it")
-
-
-def _number_runs(labels: Sequence[Column], is_missing: Booleans) -> Integers:
-    """Experiments count in order of appearance, and a missing row starts a new run in its own."""
-    experiments = np.zeros(len(is_missing), np.int64)
-    for column in labels:
-        if (is_empty := column.is_empty()).any():
-            row = column.cells.index[is_empty][0]
-            raise ValueError(f"row {row}, column {column.name!r}: the cell is empty")
-        experiments = pd.factorize(column.text())[0]
-    order = np.argsort(experiments, kind="stable")
-    runs = np.empty_like(experiments)
-    runs[order] = experiments[order] + np.cumsum(is_missing[order])
-    return runs
-
-
-def _list_rows(numbers: Sequence[int] | Integers) -> str:
-    shown = ", ".join(map(str, numbers[:5]))
-    if len(numbers) == 1:
-        return f"row {shown}"
-    return f"rows {shown}" + (f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else "")
+def _numbers(
+    column: Column, clock: Clock | None, markers: Sequence[str]
+) -> tuple[Floats, Booleans]:
+    """The values, and where one is marked as missing. Any other cell must have a value."""
+    marked = column.holds(markers)
+    if clock and len(clock.readings) > 1:
+        refuse_two_readings(clock)
+    values = clock.readings[0] if clock else column.values
+    is_dated = clock and not column.is_mostly_numbers
+    column.refuse(np.isnan(values) & ~marked, "date or time" if is_dated else "finite number")
+    return np.where(marked, np.nan, values), marked

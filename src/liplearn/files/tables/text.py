@@ -1,33 +1,33 @@
 """Delimited and aligned text. The first rows settle the layout, and pandas reads the rest."""
 
 import csv
+import io
 import re
 import warnings
 from collections.abc import Sequence
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
+from statistics import mode
 
 import pandas as pd
 
-from liplearn.files.tables.cells import (
-    HEAD_ROWS,
-    Cells,
-    Rows,
-    data_sample,
-    find_decimal_mark,
-    looks_numeric,
-)
+from liplearn.files.tables.cells import HEAD_ROWS, Cells, Rows, data_sample
 from liplearn.files.tables.header import Header, find_header
 from liplearn.files.tables.options import FileOptions, check_shape
+from liplearn.files.tables.quotes import without_stray_quotes
+from liplearn.files.tables.spelling import find_decimal_mark, looks_numeric
 
 WHITESPACE = r"\s+"
+# With this for a decimal mark, pandas leaves as text the numbers that are still in doubt.
+NO_MARK = "\x01"
+COMMA_IN_A_CELL = ". A cell with a comma, such as a mark of thousands, needs quotation marks"
 
 
 def read_text(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
     try:
-        with path.open(encoding=options.encoding) as file:
-            lines = list(islice(file, HEAD_ROWS))
-            line_count = len(lines) + sum(1 for _ in file)
+        text = path.read_text(encoding=options.encoding)
+        if "\0" in text[:100]:  # UTF-16 without its mark passes for UTF-8
+            raise UnicodeError
     except UnicodeError:
         raise ValueError(
             f"it is not {options.encoding.removesuffix('-sig')} text. Save it as CSV UTF-8 or as "
@@ -36,23 +36,27 @@ def read_text(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
     except LookupError:
         raise ValueError(f"the encoding {options.encoding!r} is unknown") from None
 
+    lines = _first_lines(text)
     separator = _find_separator(lines, options)
-    head = _split(lines, separator)
+    usual_width = mode(map(len, data_sample(_split_each(lines, separator)) or [[]]))
+    text = without_stray_quotes(text, separator.replace(WHITESPACE, " "), usual_width)
+    head = _split(_first_lines(text), separator)
     header = find_header(head, asked, options)
     data = head[header.rows_before_data :]
     width = max(map(len, [header.names or [], *data]))
-    check_shape(line_count, width)
+    check_shape(text.count("\n") + 1, width)
     if separator == "," and options.decimal is None:
         _refuse_lone_decimal_commas(header, data)
-    decimal = options.decimal or find_decimal_mark(data)
+    decimal = options.decimal or _find_decimal_mark(data, separator)
 
-    with path.open(encoding=options.encoding) as file, warnings.catch_warnings():
-        # A column with a stray word comes back mixed, and the word is reported if it is needed.
-        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+    content = io.BytesIO(text.encode())
+    del text
+    # A column with a stray word comes back mixed, and the word is reported if it is needed.
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         body = pd.read_csv(
-            file,
+            content,
             sep=separator,
-            decimal=decimal,
+            decimal=decimal or ("." if separator == "," else NO_MARK),
             header=None,
             names=range(width + 1),  # the spare column takes a trailing separator
             skiprows=header.rows_before_data,
@@ -66,10 +70,25 @@ def read_text(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
     return Cells(body, header.names, decimal, header.notes)
 
 
+def _first_lines(text: str) -> list[str]:
+    return [line[0] for line in islice(re.finditer(r".*\n|.+", text), HEAD_ROWS)]
+
+
+def _find_decimal_mark(data: Rows, separator: str) -> str | None:
+    """Where every number is like 1.234, the separator tells: semicolons go with either mark."""
+    if mark := find_decimal_mark(chain.from_iterable(data)):
+        return mark
+    columns = [list(filter(looks_numeric, cells)) for cells in zip_longest(*data, fillvalue="")]
+    pointed = [cells for cells in columns if "." in "".join(cells)]
+    # 987 beside 1.234 suggests thousands, since three decimals would be written 987.000.
+    is_mixed = any(re.fullmatch(r"-?[1-9]\d\d?", cell) for cell in chain.from_iterable(pointed))
+    return "." if pointed and (separator == "," or (separator != ";" and not is_mixed)) else None
+
+
 def _find_separator(lines: Sequence[str], options: FileOptions) -> str:
     """The first separator that leaves only numbers, or else the first that leaves some."""
     delimiters = "\t;" if options.decimal == "," else "\t;,"
-    samples = {mark: data_sample(_split(lines, mark)) for mark in (*delimiters, WHITESPACE)}
+    samples = {mark: data_sample(_split_each(lines, mark)) for mark in (*delimiters, WHITESPACE)}
     splitting = [
         mark
         for mark, rows in samples.items()
@@ -81,6 +100,11 @@ def _find_separator(lines: Sequence[str], options: FileOptions) -> str:
             return mark
     present = [mark for mark in delimiters if all(len(row) > 1 for row in samples[mark])]
     return [*splitting, *present, "\t"][0]
+
+
+def _split_each(lines: Sequence[str], separator: str) -> Rows:
+    """Line by line, so that a stray quotation mark spoils no more than its own."""
+    return [row for line in lines for row in _split([line], separator)]
 
 
 def _split(lines: Sequence[str], separator: str) -> Rows:
@@ -121,4 +145,5 @@ def _refuse_shifted_rows(body: pd.DataFrame, header: Header, data: Rows, separat
         raise ValueError(
             f"row {row} has {filled.loc[row].to_numpy().nonzero()[0][-1] + 1} cells, "
             f"but the {'header' if last_named else 'table'} has {width}"
+            + (COMMA_IN_A_CELL if separator == "," else "")
         )

@@ -17,7 +17,6 @@ from liplearn.files.tables.cells import (
     HEAD_ROWS,
     Cells,
     Rows,
-    find_decimal_mark,
     quoted,
 )
 from liplearn.files.tables.header import find_header, row_that_names
@@ -46,10 +45,8 @@ def read_workbook(path: Path, asked: Sequence[str], options: FileOptions) -> Cel
     data = rows[header.rows_before_data :]
     body = pd.DataFrame(data).infer_objects()
     body.index += header.rows_before_data + 1
-    stored_as_text = [[cell for cell in row if isinstance(cell, str)] for row in data[:HEAD_ROWS]]
     notes = (f"Read the sheet {title!r}, one of {len(sheets)}.",) if len(sheets) > 1 else ()
-    decimal = options.decimal or find_decimal_mark(stored_as_text)
-    return Cells(body, header.names, decimal, notes + header.notes)
+    return Cells(body, header.names, options.decimal, notes + header.notes)
 
 
 def _choose_sheet(sheets: dict[str, Any], asked: Sequence[str], options: FileOptions) -> str:

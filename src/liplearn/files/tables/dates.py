@@ -1,0 +1,144 @@
+"""A column of dates, in seconds since 1970, or of times of day, in seconds since midnight."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from liplearn.arrays import Floats
+from liplearn.files.tables.columns import Column
+
+HOUR, DAY = 3_600, 86_400
+
+# Each reading lists its formats, for dates in the form that `_plain_date` gives.
+_FULL_YEAR = ("%Y %m %d", "%Y %m", "%m %Y", "%Y %b %d", "%Y %b", "%d %b %Y", "%b %d %Y", "%b %Y")
+_CLEAR = (*_FULL_YEAR, "%d %b %y", "%b %d %y", "%b %y", "%G w %V %u")
+_DAY_FIRST = (*_CLEAR, "%d %m %Y", "%d %m %y")
+_MONTH_FIRST = (*_CLEAR, "%m %d %Y", "%m %d %y")
+_YEAR_FIRST = (*_CLEAR, "%y %m %d")
+_COMPACT = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
+
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+ ?(?:Z|[-+][\d:]+)?)?|\d{8}T\d{4,6}Z?|")
+_TIME = re.compile(
+    r"(?P<first>\d+)(?::|(?P<dots>\.)(?=\d\d\.\d\d$))(?P<second>[0-5]?\d)"
+    r"(?:(?(dots)\.|:)(?P<third>[0-6]?\d(?:[.,:]\d+)?)|(?P<fraction>[.,]\d+))?"
+    r"\s*(?:(?P<half>[ap])\.?m\.?)?\s*[a-z]{0,4}"
+    r"\s*(?:(?P<sign>[-+])(?P<zone>\d\d):?(?P<part>\d\d)?)?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Dates:
+    readings: Sequence[Floats]
+    """More than one where day and month could change places. NaN for a cell that is no date."""
+    has_days: bool = True
+
+
+def read_dates(column: Column) -> Dates | None:
+    """None unless most cells are dates, or most are times of day."""
+    if column.cells.dtype.kind == "M":
+        return Dates([_seconds(column.cells)])
+    if not column.is_text or column.is_mostly_numbers:
+        return None
+    sample = column.sample[:: len(column.sample) // 100 | 1]
+    stamped, timed = _read_stamps(sample)[0], _each_once(_time_of_day, sample)
+    if 2 * max(_count(stamped), _count(timed)) <= len(sample):
+        return None
+    if _count(timed) > _count(stamped):
+        return Dates([_each_once(_time_of_day, column.text)], has_days=False)
+    return Dates(_read_stamps(column.text))
+
+
+def read_compact_dates(values: Floats) -> Dates | None:
+    """Numbers such as 20240131, if all are."""
+    known = values[~np.isnan(values)]
+    digits = len(f"{known.max():.0f}")
+    if digits not in _COMPACT or (known % 1).any():
+        return None
+    if not 1800 <= known.min() // 10 ** (digits - 4) <= known.max() // 10 ** (digits - 4) < 2200:
+        return None
+    text = pd.Series(values).map("{:.0f}".format)
+    seconds = _seconds(pd.to_datetime(text, format=_COMPACT[digits], errors="coerce"))
+    return Dates([seconds]) if _count(seconds) == len(known) else None
+
+
+def _read_stamps(cells: NDArray[np.object_]) -> list[Floats]:
+    """The readings that leave the fewest cells unread."""
+    if all(map(_ISO.fullmatch, cells[:: len(cells) // 100 | 1])):
+        seconds = _seconds(pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce"))
+        if not cells[np.isnan(seconds)].any():
+            return [seconds]
+    # Dates and times repeat far more often than the two together.
+    cuts = [max(cell.find(":") - 2, 0) if ":" in cell else len(cell) for cell in cells]
+    codes, days = pd.factorize(
+        np.array([c[:at] for c, at in zip(cells, cuts, strict=True)], object)
+    )
+    times = np.array([c[at:] or "0:00" for c, at in zip(cells, cuts, strict=True)], object)
+    plain = pd.Series(map(_plain_date, days), dtype=object)
+    is_dotted = any(re.match(r"\d+\.\d+\.", day) for day in days[:10])
+    orders = [_DAY_FIRST] if is_dotted else [_DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST]
+    readings = [_read_days(plain, formats) for formats in orders]
+    best: list[Floats] = []
+    for reading in readings:
+        is_new = not any(np.array_equal(reading, other, equal_nan=True) for other in best)
+        if is_new and _count(reading) == max(map(_count, readings)):
+            best.append(reading)
+    time_of_day = _each_once(_time_of_day, times)
+    return [reading[codes] + time_of_day for reading in best]
+
+
+def _plain_date(text: str) -> str:
+    """
+    >>> [_plain_date(text) for text in ("Monday, March 4th, 2024", "2024-Q3", "31/01/24T")]
+    ['mar 4 2024', '2024 jul', '31 01 24']
+    """
+    text = re.sub(
+        r"(?<=\d)(?:st|nd|rd|th|t$)|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*", "", text.lower()
+    )
+    text = re.sub(r"q([1-4])", lambda q: ("jan", "apr", "jul", "oct")[int(q[1]) - 1], text)
+    text = re.sub(r"(?<=\d{4})-?w(\d\d)$", r" w \1 1", text)
+    text = re.sub(r"(?<=\d{4})m(?=\d\d$)", " ", text)
+    text = re.sub(r"^(\d{4})(\d\d)(\d\d)\b", r"\1 \2 \3", text)
+    parts = re.findall(r"\d+|[^\W\d_]+", text)
+    return " ".join(part if part.isdigit() else part[:3] for part in parts)
+
+
+def _read_days(plain: pd.Series, formats: Sequence[str]) -> Floats:
+    seconds = np.full(len(plain), np.nan)
+    for spelling in formats:
+        unread = np.isnan(seconds)
+        seconds[unread] = _seconds(pd.to_datetime(plain[unread], format=spelling, errors="coerce"))
+    # Part numbers such as 1001-07 are no dates.
+    return np.where((seconds > -400 * 365 * DAY) & (seconds < 300 * 365 * DAY), seconds, np.nan)
+
+
+def _time_of_day(text: str) -> float:
+    """Hours may pass 24, as on a stopwatch, whose 12:34.5 is minutes and seconds."""
+    if not (time := _TIME.fullmatch(text.lstrip())):
+        return np.nan
+    first, second = int(time["first"]), int(time["second"])
+    if time["fraction"]:
+        return 60 * first + second + float("." + time["fraction"][1:])
+    if time["half"]:
+        first = first % 12 + 12 * (time["half"].lower() == "p")
+    offset = HOUR * int(time["zone"] or 0) + 60 * int(time["part"] or 0)
+    seconds = HOUR * first + 60 * second + float(re.sub("[,:]", ".", time["third"] or "0"))
+    return seconds + (offset if time["sign"] == "-" else -offset)
+
+
+def _each_once(parse: Callable[[str], float], cells: NDArray[np.object_]) -> Floats:
+    codes, distinct = pd.factorize(cells)
+    return np.asarray(np.fromiter(map(parse, distinct), float, len(distinct))[codes])
+
+
+def _seconds(stamps: pd.Series | pd.DatetimeIndex) -> Floats:
+    naive = pd.DatetimeIndex(stamps).tz_localize(None).as_unit("us").to_numpy()
+    return np.asarray((naive - np.datetime64(0, "us")) / np.timedelta64(1, "s"))
+
+
+def _count(seconds: Floats) -> int:
+    return int(np.isfinite(seconds).sum())

@@ -1,0 +1,131 @@
+"""Values far from the rest of their column: markers of a missing value, and slips."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from liplearn.arrays import Booleans, Floats, Integers
+from liplearn.estimators.outliers import far_off
+from liplearn.files.tables.cells import list_rows
+from liplearn.files.tables.columns import Column, is_same
+
+MOST_SETTINGS = 20
+NEIGHBOURS = 10
+MOST_NOTES = 5
+
+
+def find_wild_rows(
+    columns: Sequence[Column],
+    rows: Integers,
+    real: Sequence[str],
+    is_series: bool,
+    notes: list[str],
+) -> Integers:
+    """Those of `rows` with a lone far-off value. Raises ValueError for one that repeats."""
+    wild, markers = [np.empty(0, np.int64)], []
+    for column in columns:
+        values, numbers = column.values[rows], column.cells.index[rows]
+        is_far = _is_far(values, is_series) & ~column.holds(real)[rows]
+        levels, counts = np.unique(values[is_far], return_counts=True)
+        for level in levels[counts > 1]:
+            rest = values[~is_far]
+            markers.append((column, level, np.sort(numbers[values == level]), rest))
+        if is_far.any():
+            places = [f"row {numbers[at]} ({_spelt(values[at])})" for at in np.flatnonzero(is_far)]
+            more = f" and {len(places) - MOST_NOTES:,} more" if len(places) > MOST_NOTES else ""
+            notes.append(
+                f"Left out for a value far from the rest of {column.name!r}: "
+                f"{', '.join(places[:MOST_NOTES])}{more}. To keep one, set the option real to it."
+            )
+            wild.append(rows[is_far])
+    if markers:
+        _refuse(markers, columns)
+    return np.concatenate(wild)
+
+
+def _refuse(
+    markers: Sequence[tuple[Column, float, Integers, Floats]], columns: Sequence[Column]
+) -> None:
+    places = [
+        f"column {column.name!r} has {_spelt(level)} in {list_rows(numbers)}, far from its other "
+        f"values ({rest.min():.6g} to {rest.max():.6g})"
+        for column, level, numbers, rest in markers[:MOST_NOTES]
+    ]
+    choices = []
+    for column, level, *_ in markers:
+        marked = [other for other, its_level, *_ in markers if its_level == level]
+        # A 0 that marks a failure in one column may be a measurement in the next.
+        is_shared = any(c not in marked and (c.values == level).sum() > 1 for c in columns)
+        choices.append(repr(f"{column.name}={_spelt(level)}") if is_shared else _spelt(level))
+    raise ValueError(
+        f"{'; '.join(places)}. That is likely a marker of a missing value. Set the option missing "
+        f"to {' and '.join(dict.fromkeys(choices))} to leave those rows out, or the option real "
+        "to keep them"
+    )
+
+
+def _is_far(values: Floats, is_series: bool) -> Booleans:
+    levels, counts = np.unique(values, return_counts=True)
+    is_far = far_off(levels)
+    while (ends := _marker_at_an_end(levels[~is_far], counts[~is_far])) is not None:
+        is_far[np.flatnonzero(~is_far)[ends]] = True
+    if not is_far.any():
+        return np.zeros(len(values), bool)
+
+    rest = levels[~is_far]
+    changes = np.count_nonzero(np.diff(values))
+    is_stepped = is_series and 5 * changes < len(values) and 2 * len(levels) > changes
+    is_set = is_stepped or (len(rest) <= MOST_SETTINGS and np.median(counts) > 1)
+    found = np.isin(values, levels[is_far])
+    for level, count in zip(levels[is_far], counts[is_far], strict=True):
+        if _is_customary(level) or level < 0 <= rest[0]:
+            continue
+        is_level = values == level
+        if count > 1:
+            is_remote = max(rest[0] - level, level - rest[-1]) > 30 * np.ptp(rest)
+            starts_at_rest = is_series and level == 0 and is_level[:count].all()
+            is_far_level = not starts_at_rest and (not is_set or (is_remote and not is_stepped))
+        else:
+            is_far_level = not is_series or _is_spike(values, is_level.argmax(), rest)
+        found[is_level] = is_far_level
+    return found
+
+
+def _marker_at_an_end(levels: Floats, counts: Integers) -> slice | None:
+    """One or two levels at either end, nearer than `far_off` asks, that have other signs of it."""
+    for count in (1, 2) if len(levels) > 3 else (1,) if len(levels) == 3 else ():
+        for ends, inward in (slice(count), levels), (slice(-count, None), levels[::-1]):
+            outer, rest = inward[:count], inward[count:]
+            gap, span = abs(rest[0] - outer[-1]), abs(rest[-1] - rest[0])
+            is_customary, repeats = all(map(_is_customary, outer)), counts[ends].min() > 1
+            is_negative = outer.max() < 0 <= rest.min()
+            if len(rest) <= NEIGHBOURS:
+                is_marker = (is_customary or (is_negative and repeats)) and gap > 10 * span
+            else:
+                # Zeros beside a skewed column, or a limit that is often reached, leave no such gap.
+                is_cut_off = gap > 2 * abs(rest[NEIGHBOURS] - rest[0])
+                is_marker = (is_customary and gap > (0.5 if repeats else 1) * span) or (
+                    repeats and is_cut_off and gap > (0.05 if is_negative else 2) * span
+                )
+            if is_marker:
+                return ends
+    return None
+
+
+def _is_customary(value: float) -> bool:
+    """Nines, the ends of a 16-bit or 32-bit range, and 1e20 or more as a round number."""
+    pattern = r"-?(99+(\.9+)?|9\.99+(e\+\d+)?|3276[78]|65535|214748364[78]|1e\+[2-9]\d+)"
+    return re.fullmatch(pattern, _spelt(value)) is not None
+
+
+def _is_spike(values: Floats, at: int | np.intp, rest: Floats) -> bool:
+    """A transient of a series leads up to its peak or away from it."""
+    beside = np.r_[values[max(at - 1, 0) : at], values[at + 1 : at + 2]]
+    return bool((beside < rest[-1]).all() if values[at] > rest[-1] else (beside > rest[0]).all())
+
+
+def _spelt(value: float) -> str:
+    """Short, but near enough to be given back as an option."""
+    spellings = (f"{value:.{digits}g}" for digits in ([10] if 1e7 <= abs(value) < 1e10 else [7, 9]))
+    return next(text for text in spellings if is_same(np.array(value), float(text)))

@@ -1,0 +1,176 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+COUNT = 120
+STAMPS = pd.date_range("2024-01-30 18:00", periods=COUNT, freq="h")
+
+
+def log(count=COUNT, **columns):
+    u, y = np.random.default_rng(0).random((2, count)).round(4)
+    return pd.DataFrame(columns | {"u": u, "y": y})
+
+
+def shuffled(frame):
+    return frame.sample(frac=1, random_state=0)
+
+
+def starts(table):
+    return (np.flatnonzero(np.diff(table.runs)) + 1).tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("id", np.random.default_rng(0).permutation(5 * COUNT)[:COUNT]),
+        ("sampleID", 1000 + 3 * np.arange(COUNT)),
+        ("Sample no.", 50 + np.arange(COUNT)),
+        ("Unnamed: 0", np.arange(COUNT) % 40),
+        ("Messung", np.arange(COUNT) + 1),
+        ("k", np.arange(COUNT)[::-1]),
+        ("t", np.arange(COUNT) / 7),
+        ("Time (s)", np.arange(COUNT) ** 1.1),
+        ("elapsed_s", np.arange(COUNT)[::-1] / 2),
+        ("year", 1990 + np.arange(COUNT) // 12),
+        ("when", STAMPS),
+    ],
+)
+def test_a_counter_or_clock_is_an_input_only_if_named_or_alone(read, name, values):
+    frame = log(**{name: values})
+    table = read(frame)
+    assert table.features == ("u",)
+    assert repr(name) in table.notes[0]
+    assert read(frame, inputs=[name, "u"]).features == (name, "u")
+    assert read(frame.drop(columns="u")).features == (name,)
+    assert read(frame.drop(columns="u"), is_series=True).features == ()
+
+
+@pytest.mark.parametrize("is_series", [False, True])
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("x", np.arange(COUNT) / 10),
+        ("T", np.arange(COUNT) / 10),
+        ("temperature", 20 + np.arange(COUNT)),
+        ("angle (°)", np.arange(COUNT)),
+        ("t_out", np.arange(COUNT) / 10),
+        ("mass (t)", np.arange(COUNT) / 10),
+        ("cost per year", np.arange(COUNT) / 10),
+        ("Reynolds number", 100 * np.arange(COUNT)),
+        ("machine_id", np.arange(COUNT) % 3),
+        ("time", 10 * (np.arange(COUNT) // 40)),
+        ("dead time", np.random.default_rng(1).random(COUNT)),
+    ],
+)
+def test_other_columns_stay_inputs_in_the_files_order(read, name, values, is_series):
+    table = read(log(**{name: values}), is_series=is_series)
+    assert (table.features, table.clock) == ((name, "u"), None)
+    np.testing.assert_allclose(table.X[:, 0], values)
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "%Y-%m-%d %H:%M:%S",
+        "%Y-%m-%dT%H:%M:%S.%fZ",
+        "%Y/%m/%d %H:%M",
+        "%d.%m.%Y %H:%M",
+        "%d/%m/%Y %H:%M",
+        "%m/%d/%Y %I:%M:%S %p",
+        "%m/%d/%y %H:%M",
+        "%d-%b-%Y %H:%M:%S",
+        "%A, %B %d, %Y %H:%M UTC",
+        "%Y%m%d%H%M",
+    ],
+)
+def test_dates_in_any_order_give_the_rows_from_old_to_new_in_seconds_since_1970(read, spelling):
+    frame = log(date=STAMPS.strftime(spelling))
+    for saved in frame, frame[::-1], shuffled(frame):
+        table = read(saved, inputs=["date"], is_series=True)
+        assert (table.clock, starts(table)) == ("date", [])
+        assert table.X[:, 0].tolist() == [stamp.timestamp() for stamp in STAMPS]
+        assert table.y.tolist() == frame.y.tolist() == saved.y.iloc[table.row_numbers - 2].tolist()
+
+
+@pytest.mark.parametrize("spelling", ["%H:%M", "%H.%M.%S", "%I:%M %p"])
+def test_a_time_of_day_is_read_with_its_date_or_alone(read, spelling):
+    frame = log(day=STAMPS.strftime("%d/%m/%Y"), at=STAMPS.strftime(spelling)).drop([50, 51])
+    for saved in shuffled(frame), frame.drop(columns="day"), frame.drop(columns="day")[::-1]:
+        table = read(saved, is_series=True)
+        assert (table.y.tolist(), starts(table)) == (frame.y.tolist(), [50])
+
+
+def local(start, step, zone):
+    return pd.date_range(start, periods=COUNT, freq=step, tz=zone)
+
+
+EVEN_CLOCKS = {
+    "working days": pd.bdate_range("2024-01-01", periods=COUNT),
+    "ends of months": pd.date_range("2019-01-31", periods=COUNT, freq="ME"),
+    "months, day first": pd.date_range("2019", periods=COUNT, freq="MS").strftime("%d/%m/%Y"),
+    "months by name": pd.date_range("2019", periods=COUNT, freq="MS").strftime("%b-%y"),
+    "quarters": pd.period_range("1990", periods=COUNT, freq="Q").astype(str),
+    "years": pd.date_range("1900", periods=COUNT, freq="YS"),
+    "days as numbers": pd.date_range("2023-12-01", periods=COUNT).strftime("%Y%m%d"),
+    "jitter": np.arange(COUNT) + np.random.default_rng(0).uniform(-0.15, 0.15, COUNT),
+    "spring": local("2024-03-30 20:00", "10min", "Europe/Berlin").tz_localize(None),
+    "autumn": local("2024-11-02 20:00", "10min", "America/New_York").tz_localize(None),
+    "autumn by the hour": local("2024-10-25", "h", "Europe/London").tz_localize(None),
+    "offsets": local("2024-10-26 20:00", "10min", "Europe/Berlin"),
+    "coarse": STAMPS[np.arange(COUNT) // 4],
+}
+
+
+@pytest.mark.parametrize("kind", EVEN_CLOCKS)
+def test_a_series_restarts_at_a_gap_and_nowhere_else(read, kind):
+    frame = log(time=EVEN_CLOCKS[kind])
+    for saved, gaps in (frame, []), (frame.drop(range(92, 96)), [92]):
+        for rows in saved, saved[::-1]:
+            table = read(rows, is_series=True)
+            assert (table.y.tolist(), starts(table)) == (saved.y.tolist(), gaps)
+    assert "after a gap in 'time': row" in " ".join(table.notes)
+    assert starts(read(saved)) == []
+
+
+def test_each_experiment_has_its_own_clock_however_the_file_is_sorted(read):
+    frame = log(rig=np.repeat(["r2", "r10", "r11"], 40), time=np.tile(np.arange(40) / 2, 3))
+    for saved in frame[::-1], frame.sort_values("time"), shuffled(frame):
+        table = read(saved, experiment="rig", is_series=True)
+        assert (table.y.tolist(), starts(table)) == (frame.y.tolist(), [40, 80])
+    unnamed = read(frame, is_series=True)
+    assert (unnamed.y.tolist(), starts(unnamed)) == (frame.y.tolist(), [40, 80])
+    with pytest.raises(ValueError, match=r"have the same 'time'.*as the experiment"):
+        read(shuffled(frame), is_series=True)
+
+
+def test_a_counter_orders_a_series_without_a_clock(read):
+    frame = log(id=np.arange(COUNT)).drop([30])
+    table = read(frame[::-1], is_series=True)
+    assert (table.y.tolist(), starts(table), table.clock) == (frame.y.tolist(), [30], None)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\n\n"])
+def test_a_blank_row_restarts_a_series_unless_every_row_has_one(read, line_end):
+    lines = log().to_csv(index=False).splitlines()
+    text = line_end.join([*lines[:31], "", *lines[31:]])
+    assert starts(read(text, "y", is_series=True)) == [30]
+    assert starts(read(text, "y")) == []
+
+
+def test_dates_with_two_readings_are_refused_only_where_it_matters(read):
+    rising = log(4, day=["01/02/2024", "02/02/2024", "03/02/2024", "04/02/2024"])
+    assert read(rising[::-1], is_series=True).y.tolist() == rising.y.tolist()
+    with pytest.raises(ValueError, match=r"row 2, column 'day'.*year-month-day"):
+        read(rising, inputs=["day"])
+    mixed = log(4, day=["01/02/2024", "07/01/2024", "03/09/2024", "04/02/2024"])
+    with pytest.raises(ValueError, match="year-month-day"):
+        read(mixed)
+    assert read(mixed, to_predict=True).y.tolist() == mixed.y.tolist()
+
+
+def test_a_row_without_a_date_keeps_its_place_if_the_others_are_in_order(read):
+    frame = log(when=STAMPS.where(np.arange(COUNT) != 7))
+    assert read(frame[::-1]).y.tolist() == frame.y.tolist()
+    with pytest.raises(ValueError, match="column 'when': the cell is empty"):
+        read(shuffled(frame))
+    assert read(shuffled(frame), missing="").y.tolist() == frame.y.drop(7).tolist()
