@@ -3,17 +3,21 @@
 import sys
 from pathlib import Path
 
-from liplearn.pipeline.config import ConfigError
+from liplearn.errors import exit_on_user_error
+from liplearn.pipeline.config_files import read_config_file
+from liplearn.pipeline.locations import DEFAULT_CONFIG
 from liplearn.pipeline.plan import OVERVIEW, Plan
 
+with exit_on_user_error():
+    for file in [DEFAULT_CONFIG, *workflow.configfiles]:
+        read_config_file(file)
 
-configfile: Path(workflow.basedir) / "config" / "config.yaml"
+
+configfile: DEFAULT_CONFIG
 
 
-try:
-    plan = Plan(config, workflow.configfiles)
-except (ConfigError, OSError) as error:
-    sys.exit(str(error))
+with exit_on_user_error():
+    plan = Plan(config)
 
 
 report: "reports/source/captions/workflow.rst"

@@ -1,8 +1,8 @@
 """Writes config/README.md from the config's models: ./run python tests/config_tables.py"""
 
-import json
 from pathlib import Path
 
+import yaml
 from pydantic_core import to_jsonable_python
 
 from liplearn.analysis.margins import Margins
@@ -24,13 +24,17 @@ this page from the models that check the config.
 """
 
 
+def plain(value):
+    value = to_jsonable_python(value)
+    return value["name"] if isinstance(value, dict) and list(value) == ["name"] else value
+
+
 def default(field):
     if field.is_required():
         return "required"
-    value = to_jsonable_python(field.get_default(call_default_factory=True), inf_nan_mode="strings")
-    if isinstance(value, dict) and list(value) == ["name"]:
-        value = value["name"]
-    return "`{}`".format(json.dumps(value).replace('"', "").replace("Infinity", ".inf"))
+    value = plain(field.get_default(call_default_factory=True))
+    written = yaml.safe_dump([value], default_flow_style=True, sort_keys=False, width=1000)
+    return f"`{written.strip()[1:-1]}`"
 
 
 def table(title, model, inherited=(), skip=()):

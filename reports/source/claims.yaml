@@ -3,6 +3,7 @@ Theorem 4: The sup error tends to 0
 Theorem 7: It falls at the predicted rate
 Corollary 8: So do the bounds' errors
 Table 1: Each method has its tabled rate
+Own estimator: It has the rate of Theorem 7
 Condition on η: Averaging wins from η = 2
 Lemma 14: LACKI finds the constant
 Theorem 15: LACKI is consistent

@@ -21,21 +21,21 @@ def errors(curve, spread=0.0, seed=0):
 def test_a_slope_is_fitted_to_the_upper_half_and_ignores_padding():
     bent = errors(np.minimum(RATE**0.4, RATE[6] ** 0.4))
     padded = bent.reindex(n=[*N, 1e12], replicate=range(30)).T
-    assert slope(padded, with_logarithm=True) == pytest.approx([0.4] * 3)
-    assert slope(errors(N**-1.2), with_logarithm=False, moment=4) == pytest.approx([0.3] * 3)
+    assert slope(padded, with_logarithm=True) == pytest.approx([0.4, 0.4, 0.4, 0, 24])
+    assert slope(errors(N**-1.2), with_logarithm=False, moment=4).value == pytest.approx(0.3)
 
 
 def test_the_interval_of_a_mean_is_scipys():
     values = np.random.default_rng(0).exponential(size=60)
     theirs = stats.bootstrap([values], np.mean, method="percentile", rng=1).confidence_interval
     assert mean(xr.DataArray(values, dims="replicate")) == pytest.approx(
-        [values.mean(), *theirs], abs=0.015
+        [values.mean(), *theirs, stats.sem(values), 60], abs=0.015
     )
 
 
 def test_about_95_percent_of_intervals_cover_the_true_slope():
     intervals = [slope(errors(N**-0.5, 0.02, seed), False) for seed in range(150)]
-    assert 0.87 < np.mean([low < 0.5 < high for _, low, high in intervals]) < 0.99
+    assert 0.87 < np.mean([low < 0.5 < high for _, low, high, *_ in intervals]) < 0.99
 
 
 @pytest.mark.parametrize(

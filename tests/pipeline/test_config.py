@@ -1,14 +1,20 @@
 """A bad config stops before any job, and the message names the key."""
 
 import json
+import re
 import sys
 
+import config_tables
 import pytest
 import yaml
+from pydantic_core import PydanticUndefined
 from workflows import CHECKOUT, assert_stopped, call, liplearn
 
-from liplearn.pipeline.config import ConfigError, load_config
+from liplearn.errors import ConfigError
+from liplearn.pipeline.config import load_config
+from liplearn.pipeline.config_files import read_config_file
 from liplearn.pipeline.plan import Plan
+from liplearn.schema import Strict
 
 BAD = {
     "sede: 1": "sede: is not a known key. Did you mean seed?",
@@ -59,7 +65,55 @@ def test_numbers_may_arrive_as_text():
 
 def test_json_indented_with_tabs_is_read(tmp_path):
     (tmp_path / "config.json").write_text('{\n\t"seed": 5\n}')
-    assert load_config({"seed": 5}, [tmp_path / "config.json"]).seed == 5
+    assert read_config_file(tmp_path / "config.json") == {"seed": 5}
+
+
+UNREADABLE = {
+    "seed: 1\n# Température\n".encode("cp1252"): "line 2: this is not UTF-8",
+    "seed: 1\n".encode("utf-16"): "line 1: this is not UTF-8",
+    "seed: 1\n".encode("utf-16-le"): "line 1: YAML forbids the character U\\+0000",
+    b"seed: 1\nrates:\n  include: [*]\n": "line 3: not valid YAML",
+    b"rates:\r\n\treplicates: 4\r\n": "line 2: not valid YAML",
+    b"seed: 1\noutput: 'runs\nstudies: [rates]\n": "quoted scalar on line 2",
+    b"seed: 1\noutput: 2026-02-30\n": "line 2: not valid YAML: day is out of range",
+    b"seed: 1\n---\nseed: 2\n": "line 2: not valid YAML",
+    b"rates:\n  cases:\n    a: {d: 4}\n    a: {d: 5}\n": "line 4: rates.cases.a: is set twice",
+    b"seed = 1\n": "line 1: a config is made of keys",
+}
+
+
+@pytest.mark.parametrize(("content", "message"), UNREADABLE.items(), ids=UNREADABLE.values())
+def test_a_file_that_cannot_be_read_is_named_with_its_line(tmp_path, content, message):
+    (tmp_path / "mine.yaml").write_bytes(content)
+    with pytest.raises(ConfigError, match=f"mine.yaml.*{message}"):
+        read_config_file(tmp_path / "mine.yaml")
+
+
+@pytest.mark.parametrize(
+    "command", ["run --configfile quick mine.yaml", "run --configfiles=mine.yaml", "cost mine.yaml"]
+)
+def test_each_command_names_it_without_a_traceback(tmp_path, command):
+    (tmp_path / "mine.yaml").write_bytes("seed: 1\n# é\n".encode("cp1252"))
+    assert_stopped(liplearn(tmp_path, *command.split(), check=False), "mine.yaml, line 2", "UTF-8")
+
+
+def test_every_default_in_the_reference_can_be_pasted_into_a_config():
+    rows = re.findall(r"^\| `(\w+)` \| `(.*?)` \|", config_tables.page(), re.MULTILINE)
+    shown = [(key, yaml.safe_load(f"{key}: {text}")[key]) for key, text in rows]
+    models = [Strict]
+    for model in models:
+        models += model.__subclasses__()
+    fields = [item for model in models for item in model.model_fields.items()]
+    assert ("include", ["*"]) in shown
+    for key, value in shown:
+        defaults = [field.default for name, field in fields if name == key]
+        assert value in [config_tables.plain(d) for d in defaults if d is not PydanticUndefined]
+
+
+def test_a_folder_named_default_is_not_taken_for_the_profile(tmp_path):
+    (tmp_path / "default").mkdir()
+    done = liplearn(tmp_path, "run", "--dry-run", "--config", "studies=lacki")
+    assert str(CHECKOUT / "profiles/default") in done.stdout
 
 
 def test_planning_a_run_loads_no_slow_library(tmp_path):
@@ -70,10 +124,10 @@ def test_planning_a_run_loads_no_slow_library(tmp_path):
 
 
 def test_the_workflow_stops_before_any_job_and_lists_every_problem(tmp_path):
-    (tmp_path / "bad.yaml").write_text("sede: 1\nrates:\n  cases:\n    a: {d: 4}\n    a: {d: 5}\n")
+    (tmp_path / "bad.yaml").write_text("sede: 1\nrates:\n  cases:\n    a: {d: 0}\n")
     options = ["--cores", 1, "--configfile", "bad.yaml", "--config", "job_seconds=0"]
     done = liplearn(tmp_path, "run", *options, check=False)
-    assert_stopped(done, "sede: is not", "rates.cases.a: is set twice", "job_seconds: ")
+    assert_stopped(done, "sede: is not", "rates.cases.a.d: ", "job_seconds: ")
     assert {path.name for path in tmp_path.iterdir()} <= {"bad.yaml", ".snakemake"}
 
 

@@ -10,8 +10,8 @@ import xarray as xr
 from tiny import CLAIMS, RESULTS, tiny
 from workflows import assert_stopped, jobs, liplearn, run_with
 
+from liplearn.errors import ConfigError
 from liplearn.files.results import read_results
-from liplearn.pipeline.config import ConfigError
 from liplearn.pipeline.plan import Plan
 
 # Never write it anew: later releases must open the files that earlier ones wrote.

@@ -3,15 +3,18 @@
 import numpy as np
 import pandas as pd
 import pytest
+import xarray as xr
 from tiny import CLAIMS, tiny
 from workflows import run_with
 
+from liplearn.analysis.regression import maximum, mean
 from liplearn.cli import main
-from liplearn.pipeline.reference import compare
+from liplearn.pipeline.reference import compare, reproduced
 from liplearn.pipeline.stages import publish
 
 ROW = {"study": "rates", "claim": "Theorem 7", "case": "a", "quantity": "sup error"}
 ROW |= {"predicted": 0.5, "measured": 0.5, "ci_low": 0.49, "ci_high": 0.51, "verdict": "supported"}
+ROW |= {"standard_error": 0.005, "replicates": 6}
 README = f"Before é\n{publish.START}\nan old table\n{publish.END}\nAfter\n"
 
 
@@ -34,10 +37,10 @@ def exit_of(*arguments):
     ("changes", "outcome"),
     [
         ({}, "identical"),
-        ({"measured": 0.528}, "within tolerance"),  # twice the root sum of squares of 0.01 and 0.01
-        ({"measured": 0.529}, "different"),
+        ({"measured": 0.522}, "within tolerance"),  # √2 × 0.005 × 3.169, which is t(10) at 1%
+        ({"measured": 0.523}, "different"),
         ({"measured": np.nan}, "different"),
-        ({"measured": 0.6, "ci_high": np.inf}, "different"),
+        ({"measured": 0.6, "standard_error": np.inf}, "different"),
         ({"verdict": "inconclusive"}, "within tolerance"),
         ({"verdict": "contradicted"}, "opposite verdict"),
         ({"case": "b"}, "missing"),
@@ -48,13 +51,33 @@ def test_the_outcome_of_a_measurement(changes, outcome):
     assert list(rows["outcome"]) == [outcome]
 
 
-@pytest.mark.parametrize(("value", "outcome"), [(0.62, "within tolerance"), (0.63, "different")])
-def test_a_value_without_an_interval_may_differ_by_a_quarter(value, outcome):
-    run, reference = (
-        pd.DataFrame([ROW | dict.fromkeys(["measured", "ci_low", "ci_high"], number)])
-        for number in [value, 0.5]
-    )
-    assert list(compare(run, reference)["outcome"]) == [outcome]
+def test_an_exact_value_may_differ_by_rounding_alone():
+    exact = ROW | {"standard_error": 0}
+    runs = (pd.DataFrame([exact | {"measured": value}]) for value in [0.500001, 0.501])
+    outcomes = [compare(run, pd.DataFrame([exact]))["outcome"].item() for run in runs]
+    assert outcomes == ["identical", "different"]
+
+
+LAWS = {
+    "normal": (mean, lambda rng: rng.normal(size=(50, 6))),
+    "gumbel": (maximum, lambda rng: rng.gumbel(size=(50, 30))),
+    "heavy": (maximum, lambda rng: rng.lognormal(size=(50, 6))),
+    "seldom above a constant": (maximum, lambda rng: rng.normal(size=(50, 30)).clip(min=2)),
+}
+
+
+@pytest.mark.parametrize(("statistic", "draw"), LAWS.values(), ids=LAWS)
+def test_honest_reruns_pass_and_shifted_ones_fail(statistic, draw):
+    rng = np.random.default_rng(0)
+
+    def run(shift=0):
+        samples = draw(rng) + shift
+        estimates = [statistic(xr.DataArray(row, dims="replicate")) for row in samples]
+        table = pd.DataFrame(estimates).rename(columns={"value": "measured"})
+        return pd.DataFrame([ROW] * 50).assign(**table, case=table.index)
+
+    assert sum(reproduced(compare(run(), run())) for _ in range(10)) >= 9
+    assert np.mean(compare(run(shift=100), run())["outcome"] == "different") > 0.7
 
 
 def test_a_run_reproduces_its_own_table(clean_run, published, capsys):

@@ -14,8 +14,9 @@ faster if $eta < 2$, and slower if $eta > 2$.
 
 == Set-up
 
-The estimators are #listed(shown.map(case => case.estimator).dedup().map(raw)), and at each $eta$
-they see the same data. The built-in cases learn a cone at $d = alpha = 1$, since a target without a
+The estimators are #listed(shown.map(case => case.estimator).dedup().map(raw)), and on one
+problem, at each $eta$, they see the same data. Cases that differ in any other setting, such as $d$
+or the target, are different problems, and are never set against each other. The built-in cases learn a cone at $d = alpha = 1$, since a target without a
 kink would let the smoothers beat Stone's rate. Each smoother has, for each $n$ and each norm, the
 bandwidth with the least mean error, which no user could know. Errors are taken on a grid that is
 refined as $n$ grows.
@@ -33,34 +34,49 @@ sign.
 
 #finding("comparison", "Table 1")
 
+#if rows(study: "comparison", claim: "Own estimator") != () [
+  #finding("comparison", "Own estimator") Table 1 says nothing about an estimator of your own, so
+  this only tells whether it keeps up with the rate of Theorem 7.
+]
+
 #finding("comparison", "Condition on η")
 #for row in crossovers [
   Against #raw(row.case), the slopes cross at $eta$ = #measured(row).
 ]
 
-#let ours = cases.filter(case => case.estimator == "interpolation" and case.role == "test")
-#if ours != () [
-  In the $L_2$ norm and against $log(1 \/ n)$, interpolation has the slope
-  #listed(ours.map(case => [#num(facts.last.at(case.name).l2_slope) at $eta$ = #num(case.eta)])).
-]
+#for problem in facts.problems {
+  let ours = cases.filter(case => (
+    case.name in problem.cases and case.estimator == "interpolation" and case.role == "test"
+  ))
+  let slope(case) = {
+    let method = facts.methods.at(case.name)
+    [#num(facts.last.at(case.name).l2_slope) at $eta$ = #num(case.eta)]
+    method.trim("interpolation", at: start)
+  }
+  if ours != () [
+    In the $L_2$ norm and against $log(1 \/ n)$, interpolation has the slope
+    #listed(ours.map(slope))#if problem.name != "" [, where #raw(problem.name)].
+  ]
+}
 
-#let leaders = {
-  let tests = cases.filter(case => case.role == "test")
-  for eta in tests.map(case => case.eta).dedup().sorted() {
-    let rivals = tests.filter(case => case.eta == eta)
-    let n = calc.max(..rivals.map(case => case.max_n))
-    rivals = rivals.filter(case => case.max_n == n)
+#let several = facts.problems.len() > 1
+#let leaders = for problem in facts.problems {
+  for contest in problem.contests {
     let best(norm) = {
-      let winner = rivals.sorted(key: case => facts.last.at(case.name).at(norm)).first()
-      [#raw(winner.estimator), #num(facts.last.at(winner.name).at(norm), digits: 2)]
+      let error(name) = facts.last.at(name).at(norm)
+      let finite = contest.rivals.filter(name => error(name) != none).sorted(key: error)
+      if finite == () [–] else [
+        #raw(facts.methods.at(finite.first())), #num(error(finite.first()), digits: 2)
+      ]
     }
-    if rivals.len() > 1 { ((num(eta), num(n), best("sup"), best("l2")),) }
+    ((..if several { (raw(problem.name),) }, num(contest.eta), num(contest.n), best("sup"), best("l2")),)
   }
 }
 #if leaders != none [
   A rate says nothing about constants. At the largest size, the least mean errors are these.
 
-  #align(center, ruled-table(4, ($eta$, $n$, [Sup norm], [$L_2$ norm]), leaders))
+  #let header = (..if several { ([Problem],) }, $eta$, $n$, [Sup norm], [$L_2$ norm])
+  #align(center, ruled-table(header.len(), header, leaders))
 ]
 
 #plot("comparison_crossover")

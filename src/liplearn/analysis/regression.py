@@ -18,12 +18,18 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+    standard_error: float = 0
+    """By how much `value` scatters from one seed to another."""
+    replicates: int = RESAMPLES
+    """How many independent values that was estimated from."""
 
     @classmethod
-    def from_resamples(cls, values: Floats) -> "Estimate":
+    def from_resamples(cls, values: Floats, replicates: int = RESAMPLES) -> "Estimate":
         """The first value is the estimate, and the others its bootstrap copies."""
         low, high = np.quantile(values[1:], [0.025, 0.975], method="inverted_cdf")
-        return cls(float(values[0]), float(low), float(high))
+        with np.errstate(invalid="ignore"):  # a diverged run is infinite
+            error = values[1:].std() * (replicates / (replicates - 1)) ** 0.5
+        return cls(float(values[0]), float(low), float(high), float(error), replicates)
 
 
 def recorded(values: xr.DataArray) -> xr.DataArray:
@@ -45,7 +51,23 @@ def resampled_means(values: Floats) -> Floats:
 
 def mean(values: xr.DataArray) -> Estimate:
     """Of one number a replicate."""
-    return Estimate.from_resamples(resampled_means(recorded(values).values))
+    values = recorded(values)
+    return Estimate.from_resamples(resampled_means(values.values), len(values))
+
+
+def maximum(values: xr.DataArray) -> Estimate:
+    """The worst instance, for a bound that has no exceptions. It is a fact, and has no interval.
+
+    The bootstrap fails for a maximum. Its error here is the least s for which t·s reaches down from
+    the largest of the replicates' own maxima past t² of the others, for every t. Under any law,
+    the chance that so many all exceed another run's maximum is below 2^(−t²).
+    """
+    others = [name for name in values.dims if name != "replicate"]
+    peaks = np.sort(values.max(others).dropna("replicate").values)[::-1]
+    worst = float(values.max())
+    with np.errstate(invalid="ignore"):  # a diverged run is infinite
+        error = np.max((worst - peaks[1:]) / np.sqrt(np.arange(1, len(peaks))), initial=0)
+    return Estimate(worst, worst, worst, float(error), len(peaks))
 
 
 def upper_half(errors: xr.DataArray) -> xr.DataArray:
@@ -68,4 +90,5 @@ def resampled_slopes(errors: xr.DataArray, with_logarithm: bool, moment: float =
 
 
 def slope(errors: xr.DataArray, with_logarithm: bool, moment: float = 1) -> Estimate:
-    return Estimate.from_resamples(resampled_slopes(errors, with_logarithm, moment))
+    slopes = resampled_slopes(errors, with_logarithm, moment)
+    return Estimate.from_resamples(slopes, len(recorded(errors)))

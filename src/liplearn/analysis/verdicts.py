@@ -22,6 +22,8 @@ class Finding:
     measured: float
     ci_low: float
     ci_high: float
+    standard_error: float
+    replicates: int
     verdict: Verdict
     note: str = ""
 
@@ -84,16 +86,17 @@ class Judge:
         moment: float,
     ) -> Finding:
         errors = recorded(errors)
+        unknown = Estimate(np.nan, np.nan, np.nan, np.nan, len(errors))
         diverged = int((~np.isfinite(errors.values)).any(axis=1).sum())
         if diverged:
             note = f"{diverged} of {len(errors)} runs diverged"
-            return Finding(rule, predicted, np.nan, np.nan, np.nan, "contradicted", note)
+            return Finding(rule, predicted, *unknown, "contradicted", note)
         estimate = slope(errors, with_logarithm=rule == "rate", moment=moment)
         if abs(errors.values[:, -1]).mean() <= self.margins.rounding**moment:
             return Finding(rule, predicted, *estimate, "supported", "reached rounding level")
         if (upper_half(errors).values.mean(axis=0) <= 0).any():
             note = "a mean error is not positive, so it has no logarithm"
-            return Finding(rule, predicted, np.nan, np.nan, np.nan, "inconclusive", note)
+            return Finding(rule, predicted, *unknown, "inconclusive", note)
         verdict = _verdict(holds=estimate.low > threshold, fails=estimate.high < threshold)
         return Finding(rule, predicted, *estimate, verdict)
 

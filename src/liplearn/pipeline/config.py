@@ -1,23 +1,19 @@
 """The whole config: its top-level keys, and a section for each study."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-import yaml
 from pydantic import Field, ValidationError, create_model, field_validator, model_validator
 
 from liplearn.analysis.margins import Margins
 from liplearn.benchmarks import Benchmarks
+from liplearn.errors import ConfigError
 from liplearn.pipeline.style import Style
 from liplearn.schema import Count, Positive, Strict
 from liplearn.studies import STUDIES, part
 from liplearn.studies.cases import Case, Study
-
-
-class ConfigError(ValueError):
-    """Its message is all that the user needs, so it is shown without a traceback."""
 
 
 class Run(Strict):
@@ -77,31 +73,13 @@ _sections: dict[str, Any] = {
 Config: type[Run] = create_model("Config", __base__=Run, **_sections)
 
 
-def load_config(values: Mapping[str, object], files: Iterable[str | Path] = ()) -> Run:
-    """Validate what Snakemake merged from these files and from its command line."""
-    problems = [
-        f"{key}: is set twice in {file}"
-        for file in files
-        # JSON, which Snakemake also reads, may be indented with tabs.
-        for key in _repeated_keys(yaml.compose(Path(file).read_bytes().expandtabs()))
-    ]
+def load_config(values: Mapping[str, object]) -> Run:
+    """Validate what Snakemake merged from the files and from its command line."""
     try:
-        config = Config.model_validate(values)
+        return Config.model_validate(values)
     except ValidationError as error:
-        problems += [_explain(problem) for problem in error.errors()]
-    if problems:
-        raise ConfigError("The config is not valid.\n" + "\n".join(f"  {p}" for p in problems))
-    return config
-
-
-def _repeated_keys(node: yaml.Node | None, prefix: str = "") -> Iterable[str]:
-    """YAML keeps the last of them without a word, which would drop a case."""
-    if isinstance(node, yaml.MappingNode):
-        keys = [key.value for key, _ in node.value]
-        for position, (key, value) in enumerate(node.value):
-            if key.value in keys[:position]:
-                yield f"{prefix}{key.value}"
-            yield from _repeated_keys(value, f"{prefix}{key.value}.")
+        problems = "".join(f"\n  {_explain(problem)}" for problem in error.errors())
+        raise ConfigError(f"The config is not valid.{problems}") from None
 
 
 def _explain(problem: Mapping[str, Any]) -> str:

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
-from snakemake.common.configfile import load_configfile
-from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config
 
-from liplearn.pipeline.config import ConfigError
+from liplearn.pipeline.config_files import read_config_file
 from liplearn.pipeline.locations import DEFAULT_CONFIG
 from liplearn.pipeline.plan import Plan
 from liplearn.studies.cases import Cost
@@ -27,12 +25,9 @@ def cost_table(config: Path, measured: Path) -> pd.DataFrame:
 
 def _plan(file: Path) -> Plan:
     """As with `--configfile`."""
-    try:
-        values = load_configfile(str(DEFAULT_CONFIG))
-        update_config(values, load_configfile(str(file)))
-    except WorkflowError as error:
-        raise ConfigError(f"{file}: {error}") from error
-    return Plan(values, [file])
+    values = read_config_file(DEFAULT_CONFIG)
+    update_config(values, read_config_file(file))
+    return Plan(values)
 
 
 def _study_cost(study: str, planned: Plan, finished: Plan) -> dict[str, object]:

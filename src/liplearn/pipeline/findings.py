@@ -7,23 +7,26 @@ from typing import Any
 
 import pandas as pd
 
+from liplearn.errors import FileError
 from liplearn.files.atomic import replacing
 
 NUMBERS = ["predicted", "measured", "ci_low", "ci_high"]
 COLUMNS = ["study", "claim", "case", "role", "quantity", "rule", *NUMBERS, "verdict", "note"]
+SCATTER = ["standard_error", "replicates"]
 
 
 def read_findings(path: Path) -> dict[str, Any]:
     try:
         findings: dict[str, Any] = json.loads(path.read_bytes())
     except ValueError as error:
-        raise OSError(f"{path} is damaged ({error}). Delete it and run again.") from error
+        raise FileError(f"{path} is damaged ({error}). Delete it and run again.") from error
     return findings
 
 
 def read_claims(paths: Iterable[Path]) -> pd.DataFrame:
     rows = [row for path in paths for row in read_findings(path)["claims"]]
-    return pd.DataFrame(rows, columns=COLUMNS).astype(dict.fromkeys(NUMBERS, float))
+    types = dict.fromkeys(NUMBERS + SCATTER, float)
+    return pd.DataFrame(rows, columns=COLUMNS + SCATTER).astype(types)
 
 
 def write_claims(claims: pd.DataFrame, path: Path) -> None:

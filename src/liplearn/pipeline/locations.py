@@ -7,3 +7,8 @@ WORKFLOW = _BUNDLE if _BUNDLE.is_dir() else Path(__file__).parents[3]
 REPORT_SOURCE = WORKFLOW / "reports" / "source"
 DEFAULT_CONFIG = WORKFLOW / "config" / "config.yaml"
 REFERENCE = WORKFLOW / "reports" / "reference.csv"
+
+
+def config_file(name: str | Path) -> Path:
+    """`quick` and `large` name the packaged configs."""
+    return WORKFLOW / "config" / f"{name}.yaml" if name in ["quick", "large"] else Path(name)

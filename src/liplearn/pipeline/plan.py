@@ -9,12 +9,12 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
-import yaml
-
+from liplearn.errors import ConfigError
 from liplearn.kernels.build import COMPILED_HASH
 from liplearn.kernels.sources import source_hash
 from liplearn.pipeline.batches import plan_batches
-from liplearn.pipeline.config import ConfigError, load_config
+from liplearn.pipeline.config import load_config
+from liplearn.pipeline.config_files import read_config_file
 from liplearn.pipeline.fingerprints import case_version, fingerprint
 from liplearn.pipeline.locations import DEFAULT_CONFIG, REPORT_SOURCE
 from liplearn.studies import STUDIES, figure_names
@@ -24,13 +24,13 @@ OVERVIEW = "overview"
 
 
 class Plan:
-    def __init__(self, values: Mapping[str, object], files: Iterable[str | Path] = ()) -> None:
+    def __init__(self, values: Mapping[str, object]) -> None:
         if source_hash() != COMPILED_HASH:
             raise ConfigError(
                 "The kernels were edited after they were compiled. Start the command with ./run, "
                 "or rebuild them with: pip install --no-deps --editable ."
             )
-        self.config = load_config(values, files)
+        self.config = load_config(values)
         self.results = self.config.output / "results"
         self.reports = self.config.output / "reports"
         self.logs = self.config.output / "logs"
@@ -43,7 +43,7 @@ class Plan:
     def is_default(self) -> bool:
         """Whether the claims are those of the default run."""
         harmless = {"output", "job_seconds", "figures", "benchmarks"}
-        default = load_config(yaml.safe_load(DEFAULT_CONFIG.read_bytes()))
+        default = load_config(read_config_file(DEFAULT_CONFIG))
         return self.config.model_dump(exclude=harmless) == default.model_dump(exclude=harmless)
 
     def stored(self, study: str) -> Path:
@@ -146,5 +146,5 @@ class Plan:
 def _task(
     stage: str, modules: Iterable[str] = (), files: Iterable[Path] = (), **arguments: object
 ) -> str:
-    code = fingerprint(modules=[f"liplearn.pipeline.stages.{stage}", *modules], files=files)
+    code = fingerprint(code=[f"liplearn.pipeline.stages.{stage}", *modules], files=files)
     return json.dumps(arguments | {"code": code})

@@ -1,39 +1,41 @@
 """The committed table of the default run's claims, and how another run is compared with it.
 
 On one CPU type a run repeats exactly. On another, a last-bit difference can send a sampler or a
-closed loop down another path, and at worst the run is then an independent repetition. So two
-measurements may differ by twice the 95% margin of such a difference, about four standard errors:
-were the errors normal, 1 in 10,000 would lie further apart by chance.
+closed loop down another path, and at worst the run is then an independent repetition. So each row
+gets Student's two-sample test, and the rows share the chance of a false alarm (Bonferroni).
 """
 
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
-from liplearn.analysis.margins import Margins
-from liplearn.pipeline.findings import NUMBERS
+from liplearn.errors import FileError
+from liplearn.pipeline.findings import NUMBERS, SCATTER
 
 KEY = ["study", "claim", "case", "quantity"]
-COLUMNS = [*KEY, *NUMBERS, "verdict"]
-MARGINS = 2
+MEASURES = NUMBERS + SCATTER
+COLUMNS = [*KEY, *NUMBERS, "verdict", *SCATTER]
+FALSE_ALARM = 0.01  # for a whole honest run
 ROUNDING = {"rtol": 2e-5, "atol": 1e-10}  # the tables hold six digits
 OPPOSITE = {"supported": "contradicted", "contradicted": "supported", "inconclusive": "none"}
 AGREEING = ["identical", "within tolerance"]
 
 
 def read_table(path: Path) -> pd.DataFrame:
-    types = dict.fromkeys(COLUMNS, str) | dict.fromkeys(NUMBERS, float)
-    blanks = dict.fromkeys(NUMBERS, "")  # and only those, since a case may be called NA
+    types = dict.fromkeys(COLUMNS, str) | dict.fromkeys(MEASURES, float)
+    blanks = dict.fromkeys(MEASURES, "")  # and only those, since a case may be called NA
     try:
-        table = pd.read_csv(
-            path, usecols=COLUMNS, dtype=types, keep_default_na=False, na_values=blanks
-        )
-    except ValueError as error:
-        raise ValueError(f"{path} is not a table of claims: {error}") from error
-    if table.empty or not table["verdict"].isin(list(OPPOSITE)).all():
-        raise ValueError(f"{path} is incomplete. Delete it and run again.")
-    return table
+        table = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=blanks)
+        verdicts = table[[*KEY, "measured", "verdict"]]["verdict"]
+    except OSError as error:
+        raise FileError(f"{path}: {error.strerror}.") from error
+    except (KeyError, ValueError) as error:
+        raise FileError(f"{path} is not a table of claims: {error}") from error
+    if table.empty or not verdicts.isin(list(OPPOSITE)).all():
+        raise FileError(f"{path} is incomplete. Delete it and run again.")
+    return table.reindex(columns=COLUMNS)
 
 
 def compare(run: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
@@ -52,18 +54,19 @@ def compare(run: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
 
 
 def _tolerance(rows: pd.DataFrame) -> pd.Series:
-    widths = [(rows[f"ci_high{run}"] - rows[f"ci_low{run}"]).fillna(0) for run in ["", "_run"]]
-    statistical = MARGINS * np.hypot(*widths) / 2
-    # A maximum over all runs, for one, has no interval. It gets the margin of the rule `equals`.
-    tolerance = statistical.where(statistical > 0, Margins().equality * rows["measured"].abs())
-    return tolerance.where(np.isfinite(tolerance), 0)
+    """Both runs estimate the same scatter. If only one has an estimate, it stands for both."""
+    errors = rows[["standard_error", "standard_error_run"]].replace(np.inf, np.nan)
+    replicates = rows[["replicates", "replicates_run"]].min(axis=1)
+    freedom = errors.count(axis=1) * (replicates - 1)
+    quantile = stdtrit(freedom, 1 - FALSE_ALARM / len(rows) / 2)
+    return (quantile * np.sqrt(2 * (errors**2).mean(axis=1))).fillna(0)
 
 
 def reproduced(rows: pd.DataFrame) -> bool:
     return bool(rows["outcome"].isin(AGREEING).all())
 
 
-def describe(rows: pd.DataFrame) -> str:
+def summary(rows: pd.DataFrame) -> str:
     parts = [pd.crosstab(rows["study"], rows["outcome"], colnames=[""]).to_string()]
     changed = rows[(rows["outcome"] != "missing") & (rows["verdict_run"] != rows["verdict"])]
     shown = pd.concat([rows[rows["outcome"] == "different"], changed]).drop_duplicates(KEY)

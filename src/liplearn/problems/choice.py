@@ -42,7 +42,7 @@ class Choice(Strict, Generic[T]):
 
     @property
     def options(self) -> dict[str, Any]:
-        return {key: _number_if_any(value) for key, value in (self.model_extra or {}).items()}
+        return {key: number_if_any(value) for key, value in (self.model_extra or {}).items()}
 
     @property
     def module(self) -> str | None:
@@ -79,7 +79,7 @@ class Choice(Strict, Generic[T]):
         return made
 
 
-def _number_if_any(value: object) -> object:
+def number_if_any(value: object) -> object:
     """Nested `--config` values arrive as text, and so does YAML's 1e-3."""
     if isinstance(value, str):
         try:

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from fnmatch import fnmatchcase
 from functools import cached_property
+from os.path import isfile
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
@@ -45,11 +46,17 @@ class Case(Strict):
 
     def modules(self) -> list[str]:
         """The user's modules, an edit to which reruns the case."""
-        return [value.module for _, value in self if isinstance(value, Choice) and value.module]
+        return [choice.module for choice in self._choices() if choice.module]
 
     def files(self) -> list[Path]:
-        """The user's data files, likewise."""
-        return []
+        """The user's data files, likewise. An option of a plug-in may name one."""
+        options = [
+            value for each in self._choices() if each.module for value in each.options.values()
+        ]
+        return [Path(value) for value in options if isinstance(value, str) and isfile(value)]  # noqa: PTH113
+
+    def _choices(self) -> list[Choice[Any]]:
+        return [value for _, value in self if isinstance(value, Choice)]
 
     def simulated_settings(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude={"role", "replicates"})

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
+from liplearn.errors import FileError
 from liplearn.files.atomic import replacing
 from liplearn.pipeline.findings import read_claims, write_claims
 from liplearn.pipeline.locations import REPORT_SOURCE
@@ -21,7 +22,9 @@ def run(inputs: list[Path], outputs: list[Path]) -> None:
     before, _, rest = readme.read_text(encoding="utf-8").partition(START)
     _, end, after = rest.partition(END)
     if not end:
-        raise OSError(f"{readme} needs the lines {START} and {END}, to hold the table of verdicts.")
+        raise FileError(
+            f"{readme} needs the lines {START} and {END}, to hold the table of verdicts."
+        )
     claims = read_claims(findings)
     for path in outputs:
         path.parent.mkdir(parents=True, exist_ok=True)

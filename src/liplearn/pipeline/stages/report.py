@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import typst
 
+from liplearn.errors import FileError
 from liplearn.files.atomic import replacing
 from liplearn.pipeline.findings import read_findings
 from liplearn.pipeline.locations import REPORT_SOURCE
@@ -26,6 +27,6 @@ def run(inputs: list[Path], outputs: list[Path]) -> None:
         try:
             pdf = typst.compile(root / "report.typ", ignore_system_fonts=True)
         except typst.TypstError as error:
-            raise OSError(f"The report could not be typeset.\n{error.diagnostic}") from error
+            raise FileError(f"The report could not be typeset.\n{error.diagnostic}") from error
     with replacing(outputs[0]) as partial:
         partial.write_bytes(pdf)

@@ -7,6 +7,7 @@ from pathlib import Path
 from platform import python_version
 from typing import Any
 
+from liplearn.errors import FileError
 from liplearn.files.results import write_results
 from liplearn.pipeline.fingerprints import case_version
 from liplearn.simulation.seeds import replicate_seed
@@ -37,7 +38,7 @@ def run(
     case = part(study, "settings").Case.model_validate(settings)
     simulation = part(study, "simulation")
     if case_version(study, case, seed) != version:
-        raise OSError("The config, code or data of this case changed during the run. Run again.")
+        raise FileError("The config, code or data of this case changed during the run. Run again.")
     data = case.model_dump(mode="json", include=case.DATA)
     seeds = [replicate_seed(seed, study, data, replicate) for replicate in range(first, stop)]
     batch = simulation.simulate(case, seeds)

@@ -1,7 +1,7 @@
 from inspect import signature
 from typing import Self
 
-from pydantic import model_validator
+from pydantic import ModelWrapValidatorHandler, model_validator
 
 from liplearn.problems.contenders import Estimator, EstimatorChoice, GaussianProcess, Smoother
 from liplearn.problems.regression import Problem
@@ -21,7 +21,8 @@ MAX_N = 10**8
 class Case(RegressionCase):
     estimator: EstimatorChoice = EstimatorChoice.of("interpolation")
     """`interpolation`, `nadaraya_watson`, `local_linear`, `nearest_neighbours`,
-    `gaussian_process`, or `module:name`. The last is held to the rate of Theorem 7."""
+    `gaussian_process`, or `module:name`. The last is held to the rate of Theorem 7, as an
+    `extension` unless `role` says otherwise."""
     lipschitz_factor: LipschitzFactor = 2.0
     """L, as a multiple of the target's best constant, for an estimator that takes one."""
 
@@ -48,6 +49,16 @@ class Case(RegressionCase):
         per_sample = 1e-5 if self.estimator.module else 2e-7  # a guess, for a user's estimator
         seconds = 0.02 + per_sample * self.max_n
         return Cost(1 + replicates * seconds, 400 + 5e-5 * (self.d + 2) * self.max_n)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _table_1_has_no_row_for_a_plug_in(
+        cls, values: object, validate: ModelWrapValidatorHandler[Self]
+    ) -> Self:
+        case = validate(values)
+        if case.estimator.module and "role" not in case.model_fields_set:
+            return case.model_copy(update={"role": "extension"})
+        return case
 
     @model_validator(mode="after")
     def _can_run(self) -> Self:

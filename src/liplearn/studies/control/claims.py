@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from liplearn.analysis.regression import Estimate, mean, recorded
+from liplearn.analysis.regression import Estimate, maximum, mean, recorded
 from liplearn.analysis.verdicts import Claim, Judge
 from liplearn.studies.datasets import each_case, has, label
 
@@ -50,8 +50,7 @@ def _assumptions(name: str, case: xr.Dataset, judge: Judge) -> Iterator[Claim]:
     if math.isfinite(label(case, "region")):
         bounds["largest_state"] = label(case, "region")
     for check, bound in bounds.items():
-        peak = _peak(case, check)
-        finding = judge.at_most(Estimate(peak, peak, peak), bound)
+        finding = judge.at_most(_peak(case, check), bound)
         yield Claim(ASSUMPTIONS, name, label(case, "role"), check.replace("_", " "), finding)
 
 
@@ -59,8 +58,8 @@ def _facts_of(case: xr.Dataset) -> dict[str, object]:
     last = case["tracking_error"].sel(n=label(case, "steps")).mean("replicate")
     known: dict[str, object] = {
         "last_error": {learner: float(last.sel(learner=learner)) for learner in _learners(case)},
-        "largest_control": _peak(case, "largest_control"),
-        "recursion_residual": _peak(case, "recursion_residual"),
+        "largest_control": _peak(case, "largest_control").value,
+        "recursion_residual": _peak(case, "recursion_residual").value,
     }
     if has(case, "lacki_constant"):
         known["lacki_constant"] = float(case["lacki_constant"].mean())
@@ -69,7 +68,7 @@ def _facts_of(case: xr.Dataset) -> dict[str, object]:
         known["trials"] = {
             "step": int(errors["step"]),
             "largest": float(errors.max()),
-            **dict(zip(["measured", "ci_low", "ci_high"], mean(errors), strict=True)),
+            **dict(zip(["measured", "ci_low", "ci_high"], mean(errors)[:3], strict=True)),
         }
     return known
 
@@ -78,6 +77,6 @@ def _learners(case: xr.Dataset) -> list[str]:
     return list(recorded(case["tracking_error"])["learner"].values.astype(str))
 
 
-def _peak(case: xr.Dataset, check: str) -> float:
+def _peak(case: xr.Dataset, check: str) -> Estimate:
     """Over all trials and steps, under interpolation."""
-    return float(case[check].sel(learner="interpolation").max())
+    return maximum(case[check].sel(learner="interpolation"))

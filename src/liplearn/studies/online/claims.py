@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from liplearn.analysis.regression import Estimate
+from liplearn.analysis.regression import maximum
 from liplearn.analysis.verdicts import Claim, Judge
 from liplearn.studies.datasets import each_case, has, label
 
@@ -31,8 +31,7 @@ def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
     for name, case in each_case(results):
         if has(case, "lacki_error"):
             yield Claim(LACKI, name, "extension", "error", judge.vanishes(case["lacki_error"]))
-            excess = float(case["lacki_excess"].max())
-            finding = judge.at_most(Estimate(excess, excess, excess), judge.margins.rounding)
+            finding = judge.at_most(maximum(case["lacki_excess"]), judge.margins.rounding)
             yield Claim(LACKI, name, "extension", "error beyond the width", finding)
 
 

@@ -6,19 +6,10 @@ import xarray as xr
 from liplearn.analysis.regression import recorded, slope
 from liplearn.analysis.verdicts import Claim, Judge
 from liplearn.studies.datasets import each_case, has, label
+from liplearn.studies.grouping import alike
 
-# Cases that agree on these differ only in which function of the class they learn.
-SAME_CLASS = [
-    "d",
-    "p",
-    "alpha",
-    "eta",
-    "noise",
-    "design",
-    "best_lipschitz",
-    "lipschitz_factor",
-    "role",
-]
+# Cases that agree on all but these, and on L*, learn functions of one class from the same data.
+WITHIN_A_CLASS = {"target", "max_n", "replicates", "bounds", "tail_sampling"}
 
 
 def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
@@ -64,10 +55,12 @@ def facts(results: xr.Dataset) -> dict[str, object]:
 
 def _classes(results: xr.Dataset) -> Iterator[tuple[str, xr.Dataset]]:
     """Each group of cases that tries several targets from one class."""
-    labels = results["case"].to_dataframe(name="name")
-    for _, group in labels.groupby(SAME_CLASS, sort=False):
-        if group["target"].nunique() > 1:
-            yield f"class-of-{group.index[0]}", results.sel(case=list(group.index))
+    for cases in alike(results, WITHIN_A_CLASS):
+        for _, group in (
+            cases["case"].to_dataframe(name="name").groupby("best_lipschitz", sort=False)
+        ):
+            if group["target"].nunique() > 1:
+                yield f"class-of-{group.index[0]}", results.sel(case=list(group.index))
 
 
 def _worst(cases: xr.Dataset) -> xr.DataArray:

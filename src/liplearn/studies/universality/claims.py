@@ -5,7 +5,7 @@ from typing import get_args
 import numpy as np
 import xarray as xr
 
-from liplearn.analysis.regression import Estimate, mean, upper_half
+from liplearn.analysis.regression import maximum, mean, upper_half
 from liplearn.analysis.verdicts import Claim, Finding, Judge
 from liplearn.problems.processes import Step
 from liplearn.studies.datasets import label
@@ -95,7 +95,7 @@ def _blocking(case: xr.Dataset, judge: Judge) -> Iterator[tuple[str, str, Findin
         ratio = case["variation"] / case["exponential_bound"]
         ratios.append(("control", "total variation over an exponential bound", ratio))
     for role, quantity, ratio in ratios:
-        yield role, quantity, _never_above_one(ratio, judge)
+        yield role, quantity, judge.at_most(maximum(ratio), 1)
 
 
 def _minimisers(case: xr.Dataset, judge: Judge) -> Iterator[tuple[str, str, Finding]]:
@@ -106,13 +106,7 @@ def _minimisers(case: xr.Dataset, judge: Judge) -> Iterator[tuple[str, str, Find
             gap = np.maximum(run["in_sample"], run["population"]) - best["population"]
             own, of_best = (abs(each["in_sample"] - each["population"]) for each in (run, best))
             ratio = gap / (2 * np.maximum(own, of_best))
-            yield role, f"gap over its bound, {words}", _never_above_one(ratio, judge)
-
-
-def _never_above_one(ratios: xr.DataArray, judge: Judge) -> Finding:
-    """For an inequality that has no exceptions, so the worst instance decides."""
-    worst = float(ratios.max())
-    return judge.at_most(Estimate(worst, worst, worst), 1)
+            yield role, f"gap over its bound, {words}", judge.at_most(maximum(ratio), 1)
 
 
 def _discrepancies(case: xr.Dataset, judge: Judge) -> Iterator[tuple[str, str, Finding]]:

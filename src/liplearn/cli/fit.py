@@ -1,0 +1,23 @@
+"""Fit a table or a time series."""
+
+from argparse import ArgumentParser, Namespace
+
+from liplearn.errors import UserError
+from liplearn.fitting.arguments import add_fit_arguments
+
+
+def describe(parser: ArgumentParser) -> None:
+    parser.description = (
+        "Fit a file, and print held-out errors beside those of a linear model and of nearest "
+        "neighbours."
+    )
+    add_fit_arguments(parser)
+
+
+def main(options: Namespace) -> None:
+    from liplearn.fitting.command import fit
+
+    try:
+        fit(options)
+    except ValueError as error:  # how the library refuses its input
+        raise UserError(error) from error

@@ -1,0 +1,184 @@
+"""Finds the code that a job can run, without importing any of it.
+
+Of liplearn that is each top-level definition that the job names, directly or through others, and
+the loose statements of those modules. A user's modules count whole, since they may do anything.
+"""
+
+import ast
+import hashlib
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from copy import copy
+from functools import cache
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import find_spec, resolve_name
+from pathlib import Path
+from typing import NamedTuple
+
+KERNELS = Path(__file__).parents[1] / "kernels"
+STANDARD_LIBRARY = Path(ast.__file__).parent
+WHOLE, LOOSE = "*", ""
+# Any regressor of theirs can be a plug-in, and parsing them would take seconds.
+LARGE_LIBRARIES = ["scipy", "sklearn"]
+# What to keep of Cython is matched first: C in an extern block, directives, and strings.
+CYTHON_PROSE = re.compile(
+    r"""(extern from [^\n]*\s*"{3}.*?"{3}|# *(?:cython|distutils):[^\n]*)"""
+    r"""|^ *r?"{3}.*?"{3}|("{3}.*?"{3}|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*')|#[^\n]*""",
+    re.DOTALL | re.MULTILINE,
+)
+
+
+class Name(NamedTuple):
+    module: str
+    definition: str = WHOLE
+
+
+@cache
+def code_digest(start: Name) -> str:
+    """Of all the code that `start` can run, without comments, docstrings and paths."""
+    plug_in = start.module.partition(".")[0]
+    texts, pending = {}, [start]
+    while pending:
+        if (name := pending.pop()) not in texts:
+            texts[name], uses = _code(name, plug_in)
+            pending += uses
+    return digest("".join(sorted(filter(None, texts.values()))).encode())
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+@cache
+def _code(name: Name, plug_in: str) -> tuple[str, list[Name]]:
+    """A name's own code, and the names that it uses."""
+    package = name.module.partition(".")[0]
+    spec = _spec(name.module)
+    if not spec or _is_standard(package):
+        return "", []
+    if package != "liplearn":
+        if name.definition != WHOLE:
+            return "", [Name(name.module)]
+        if _is_installed(spec) and (package != plug_in or package in LARGE_LIBRARIES):
+            return _library(package), []
+    parent = name.module.rpartition(".")[0]
+    uses = [Name(name.module, LOOSE), *([Name(parent, LOOSE)] if parent else [])]
+    if not spec.origin:  # a package without __init__.py
+        return "", uses
+    if not spec.origin.endswith(".py"):
+        return _kernels() if package == "liplearn" else digest(_read(spec)), uses
+    statements = _statements(name.module).get(name.definition, [])
+    for node in (node for statement in statements for node in ast.walk(statement)):
+        if isinstance(body := getattr(node, "body", None), list):
+            body[:] = [statement for statement in body if not _is_docstring(statement)]
+        uses += _used_by(node, name.module, spec.parent or "")
+    if package == "liplearn":  # its libraries belong to the environment
+        uses = [used for used in uses if used.module.partition(".")[0] == package]
+    return "".join(f"{name.module} {ast.dump(statement)}" for statement in statements), uses
+
+
+def _used_by(node: ast.AST, module: str, package: str) -> Iterator[Name]:
+    match node:
+        case ast.Name(id=name) if name in _statements(module):
+            yield Name(module, name)
+        case ast.Import(names=aliases):
+            for parts in (alias.name.split(".") for alias in aliases):
+                yield from (Name(".".join(parts[: end + 1])) for end in range(len(parts)))
+        case ast.ImportFrom(names=aliases, level=level) if level <= len(package.split(".")):
+            source = resolve_name("." * level + (node.module or ""), package or module)
+            for alias in aliases:
+                yield from [Name(source, alias.name), Name(f"{source}.{alias.name}")]
+        case ast.Call(
+            func=ast.Name(id="import_module") | ast.Attribute(attr="import_module"),
+            args=[ast.Constant(value=str(name)), *_],
+        ):
+            yield Name(resolve_name(name, package or module))
+
+
+@cache
+def _statements(module: str) -> dict[str, list[ast.stmt]]:
+    """The top-level statements, by the name that they define."""
+    spec = _spec(module)
+    assert spec
+    source = _read(spec)
+    # A package that loads its names lazily lists them in a stub.
+    if spec.parent == module and (stub := Path(str(spec.origin)).with_suffix(".pyi")).is_file():
+        source += b"\n" + stub.read_bytes()
+    found = defaultdict(list)
+    for name, statement in _definitions(ast.parse(source, str(spec.origin)).body):
+        found[name].append(statement)
+        found[WHOLE].append(statement)
+    return dict(found)
+
+
+def _definitions(statements: list[ast.stmt]) -> Iterator[tuple[str, ast.stmt]]:
+    for statement in statements:
+        match statement:
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+                yield name, statement
+            case ast.Assign(targets=[target]) | ast.AnnAssign(target=target) if all(
+                isinstance(each, ast.Name) for each in getattr(target, "elts", [target])
+            ):
+                yield from ((each.id, statement) for each in getattr(target, "elts", [target]))
+            case ast.Import(names=aliases) | ast.ImportFrom(names=aliases):
+                for alias in aliases:  # one at a time, so that a new one changes no other
+                    name = (alias.asname or alias.name).partition(".")[0].replace("*", LOOSE)
+                    single = copy(statement)
+                    single.names = [alias]
+                    yield name, single
+            case ast.If(test=ast.Name(id="TYPE_CHECKING"), orelse=[]):
+                yield from _definitions(statement.body)
+            case _ if not _is_docstring(statement):
+                yield LOOSE, statement
+
+
+def _is_docstring(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+@cache
+def _spec(module: str) -> ModuleSpec | None:
+    """`find_spec` alone would import a module's parents."""
+    parent, _, last = module.rpartition(".")
+    if not parent:
+        return find_spec(module) if module != "__main__" else None
+    above = _spec(parent)
+    folders = above and above.submodule_search_locations
+    if spec := PathFinder.find_spec(last, list(folders)) if folders else None:
+        spec.name = module
+    return spec
+
+
+def _read(spec: ModuleSpec) -> bytes:
+    data: bytes = spec.loader.get_data(spec.origin)  # type: ignore[union-attr]
+    return data
+
+
+@cache
+def _is_standard(package: str) -> bool:
+    """A user's `wave.py` on PYTHONPATH hides Python's own."""
+    spec = _spec(package)
+    file = Path(spec.origin) if spec and spec.origin and spec.has_location else STANDARD_LIBRARY
+    return package in sys.stdlib_module_names and file.is_relative_to(STANDARD_LIBRARY)
+
+
+def _is_installed(spec: ModuleSpec) -> bool:
+    return not {"site-packages", "dist-packages"}.isdisjoint(Path(spec.origin or "").parts)
+
+
+@cache
+def _library(package: str) -> str:
+    spec = _spec(package)
+    assert spec
+    folders = map(Path, spec.submodule_search_locations or [])
+    files = sorted(file for folder in folders for file in folder.rglob("*.py"))
+    return digest(b"".join(map(Path.read_bytes, files)) if files else _read(spec))
+
+
+@cache
+def _kernels() -> str:
+    source = "\n".join(path.read_text("utf-8") for path in sorted(KERNELS.glob("*.p[yx][xd]")))
+    lines = CYTHON_PROSE.sub(r"\1\2", source).splitlines()
+    return "\n".join(filter(None, map(str.rstrip, lines)))
