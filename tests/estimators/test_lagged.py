@@ -1,7 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.signal import lfilter
 from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from liplearn import (
     LACKI,
@@ -83,6 +86,24 @@ def test_a_free_run_feeds_back_its_own_outputs_and_reads_no_later_measurement():
     assert spoiled[-1] == 1e6
 
 
+def test_a_tuner_inside_a_pipeline_holds_out_blocks_too():
+    u = excitation(100)
+    pipeline = make_pipeline(StandardScaler(), make_pipeline(TunedInterpolator()))
+    assert LaggedModel(pipeline).fit(u, linear_plant(u)).estimator_[1][0].time_series
+    assert not pipeline[1][0].time_series
+
+
+def test_frames_must_have_the_fitted_columns_and_y_may_be_a_column():
+    X = pd.DataFrame({"u": excitation(50), "v": excitation(50, seed=1)})
+    y = pd.DataFrame({"y": linear_plant(X["u"])})
+    model = LaggedModel(None).fit(X, y)
+    np.testing.assert_allclose(model.simulate(X, y[:2]), y["y"], atol=1e-10)
+    np.testing.assert_allclose(model.replay(X.to_numpy(), y), y["y"], atol=1e-10)
+    for method in (model.predict, model.replay, model.simulate):
+        with pytest.raises(ValueError, match=r"X has the columns \['v', 'u'\]"):
+            method(X[["v", "u"]], y)
+
+
 def test_a_run_that_diverges_is_nan_and_leaves_the_others_alone():
     model = LaggedModel(LipschitzInterpolator(1.0), lags=1, on_residuals=True)
     model.fit(None, 10.0 ** np.arange(5))
@@ -115,6 +136,9 @@ def test_selection_scores_each_late_quarter_from_its_past_and_refits_the_best_mo
         (lambda model, u: LaggedModel(None, lags=20).fit(u, u), "fewer than two steps"),
         (lambda model, u: model.fit(u[1:], u), "X has 19 rows, and y has 20"),
         (lambda model, u: model.fit(u, u, [0, 1]), "a label for each of the 20 rows"),
+        (lambda model, u: model.fit(u, np.c_[u, u]), "y must have the shape"),
+        (lambda model, u: model.fit(u, np.ma.masked_less(u, 0)), "masked"),
+        (lambda model, u: model.simulate(np.ma.masked_less(u, 0), u[:2]), "masked"),
         (lambda model, u: model.predict(None, u), "X has 0 inputs, and the model has 1"),
         (lambda model, u: model.simulate(u, u[:1]), "start needs 2 to 20 values"),
         (lambda model, u: model.simulate(u, u[:2], steps=5), "Give X for a model with inputs"),

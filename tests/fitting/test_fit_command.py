@@ -53,7 +53,7 @@ def test_a_table_is_scored_beside_the_baselines_at_the_errors_that_theory_gives(
     assert summary["models"]["linear"]["rmse"] == pytest.approx(np.hypot(noise, kink), rel=0.1)
     assert summary["interval"]["coverage"] == pytest.approx(0.9, abs=0.06)
     text = fit("table.csv --target y")
-    assert re.search(rf"interpolation +{summary['rmse']:.4g}\n", text)
+    assert re.search(rf"interpolation +\S+ +{summary['rmse']:.4g}\n", text)
     assert "nearest neighbours" in text
     assert "'site'" in text
 
@@ -180,6 +180,80 @@ def test_a_mistake_is_named_and_changes_no_file(refusal, tmp_path, command, caus
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_a_series_with_its_newest_row_first_is_refused(refusal):
-    pd.read_csv("series.csv")[::-1].to_csv("series.csv", index=False)
-    assert "'t' falls at every row" in refusal("series.csv --target y --lags 1")
+def test_a_series_with_its_newest_row_first_gives_the_same_result(fit):
+    before = fit("series.csv --target y --lags 1 --json")
+    pd.read_csv("series.csv", dtype=str)[::-1].to_csv("series.csv", index=False)
+    assert fit("series.csv --target y --lags 1 --json")["models"] == before["models"]
+
+
+@pytest.mark.parametrize("option", ["--target a", "--seed 1 --seed 2", "--save a --save b"])
+def test_an_option_of_one_value_is_never_half_ignored(refusal, capsys, option):
+    assert refusal(f"table.csv --target y {option}") == 2
+    assert "is given twice" in capsys.readouterr().err
+
+
+def test_copied_rows_do_not_flatter_the_error(fit):
+    before = fit("table.csv --target y --json")
+    pd.concat([pd.read_csv("table.csv", dtype=str)] * 3).to_csv("table.csv", index=False)
+    after = fit("table.csv --target y --json")
+    assert after["rmse"] == pytest.approx(before["rmse"], rel=0.01)
+    assert after["seen_rmse"] is None
+
+
+def test_a_replicated_design_has_one_error_at_its_settings_and_one_at_new_inputs(fit):
+    rng = np.random.default_rng(0)
+    design = pd.DataFrame(np.repeat(rng.random((40, 2)), 10, axis=0), columns=["a", "b"])
+    design["y"] = np.sin(7 * design["a"]) * design["b"] + rng.normal(0, 0.005, 400)
+    design.to_csv("design.csv", index=False)
+    pd.concat([design[:1], 0.5 + 0 * design[:1], 2 + design[:1]]).to_csv("new.csv", index=False)
+    summary = fit("design.csv --target y --json --predict new.csv")
+    assert summary["rows_held_out"] == 80
+    assert summary["seen_rmse"] == pytest.approx(0.005 * np.sqrt(10 / 9), rel=0.1)
+    assert summary["rmse"] > 5 * summary["seen_rmse"]
+    predictions = pd.read_csv("predictions.csv")
+    seen, new, _ = predictions["interval_high"] - predictions["interval_low"]
+    assert 5 * seen < new
+    assert predictions["outside_range"].tolist() == [0, 0, 1]
+    assert "replicated setting" in fit("design.csv --target y")
+
+
+def test_the_model_that_validation_chose_is_the_one_that_predicts(fit):
+    wide = pd.DataFrame(np.random.default_rng(0).random((300, 10))).add_prefix("x")
+    wide.assign(y=wide.sum(axis=1)).to_csv("wide.csv", index=False)
+    (wide / 2).to_csv("new.csv", index=False)
+    assert fit("wide.csv --target y --json --predict new.csv")["model"] == "linear"
+    np.testing.assert_allclose(pd.read_csv("predictions.csv")["predicted"], wide.sum(axis=1) / 2)
+
+
+@pytest.mark.parametrize("drift", [0, 1])
+def test_a_log_holds_out_its_latest_rows_and_promises_coverage_only_without_drift(fit, drift):
+    log = pd.read_csv("table.csv").assign(time=np.arange(1000) / 4)
+    log["y"] += drift * np.linspace(0, 1, 1000)
+    log[::-1].to_csv("log.csv", index=False)
+    summary = fit("log.csv --target y --json --predict log.csv")
+    assert (summary["features"], summary["split"]) == (["a", "=b"], "time")
+    assert summary["interval"]["nominal"] == (None if drift else 0.9)
+    assert np.isinf(pd.read_csv("predictions.csv")["interval_low"]).all() == drift
+    assert ("no coverage is promised" in fit("log.csv --target y")) == drift
+    if drift:  # the mean of the ramp's last fifth, less that of the rest
+        assert summary["rmse"] == pytest.approx(0.5, rel=0.15)
+    assert fit("log.csv --target y --json --shuffle")["split"] == "random"
+
+
+def test_a_curve_against_its_clock_is_read_between_its_points_and_not_beyond(fit):
+    time = np.arange(200) / 10
+    pd.DataFrame({"time": time, "y": np.sin(time)}).to_csv("curve.csv", index=False)
+    pd.DataFrame({"time": [3.05, 25]}).to_csv("new.csv", index=False)
+    assert fit("curve.csv --target y --json --predict new.csv")["rmse"] < 0.05
+    between, beyond = pd.read_csv("predictions.csv").itertuples()
+    assert between.predicted == pytest.approx(np.sin(3.05), abs=0.01)
+    assert (beyond.interval_high, beyond.outside_range) == (np.inf, 1)
+
+
+def test_a_likely_marker_stops_the_fit_until_it_is_called_missing_or_real(fit, refusal):
+    table = pd.read_csv("table.csv")
+    table.loc[[5, 400, 700], "y"] = -200
+    table.to_csv("table.csv", index=False)
+    assert "-200" in refusal("table.csv --target y")
+    assert fit("table.csv --target y --json --missing -200")["rows_used"] == 997
+    assert fit("table.csv --target y --json --real -200")["rows_used"] == 1000

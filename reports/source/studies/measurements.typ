@@ -17,9 +17,10 @@ gives a constant and a noise bound. Data can refute these, and never confirm the
 
 == Set-up
 
-The interpolator scales each input by cross-validation on the rows that it is fitted to. The
-baselines are least squares, and the mean of five nearest neighbours on standardised inputs.
-A series is split in order of time. Its models and their lags are chosen by a free run within the
+The interpolator scales each input by cross-validation on the rows that it is fitted to, which also
+decides whether it corrects a linear trend. The baselines are least squares, and the mean of five
+nearest neighbours on standardised inputs. Rows with equal inputs are held out together, but a
+table with a clock is split in order of time. So is a series. Its models and their lags are chosen by a free run within the
 earlier rows, and scored by a free run over the later ones. They have no bounds, since measured
 lags are noisy. The 95% intervals resample tenths of the held-out rows, so they are too narrow for
 a series whose memory is longer than that.
@@ -27,12 +28,13 @@ a series whose memory is longer than that.
 #for case in cases {
   let it = facts.at(case.name)
   let is-dynamic = it.interval == none
+  let is-random = it.at("split", default: "random") == "random"
   let sources = if is-dynamic { ([its own past],) } else { () } + it.features.map(column)
   heading(level: 2, raw(case.name))
 
   [The file #raw(case.file) has #counted(it.rows, "row")#if case.credit != "" [: #case.credit].
     The models predict #column(it.target) from #listed(sources), and are scored on
-    #counted(it.rows_held_out, "held-out row")#if case.replicates > 1 [
+    #counted(it.rows_held_out, "held-out row")#if case.replicates > 1 and is-random [
       in each of #case.replicates random splits].
     #it.notes.join(" ")]
 
@@ -50,10 +52,15 @@ a series whose memory is longer than that.
     [Validation chose the model "#it.model".]
   } else {
     ruled-table(2, ([Model], [RMSE]), models.map(((name, score)) => (name, error(score.rmse))))
-    let (nominal, coverage, width) = it.interval
-    if width == none [The rows are too few to calibrate a #percent(nominal) interval.] else [
+    let (nominal, coverage, width, ..) = it.interval
+    if nominal == none [The errors drift with time, so no coverage is promised.] else if (
+      width == none
+    ) [The distinct inputs are too few to calibrate a #percent(nominal) interval.] else [
       The #percent(nominal) interval is #sym.plus.minus#num(width / 2), and covers
       #percent(coverage) of the held-out rows.
+    ]
+    if it.at("seen_rmse", default: none) != none [
+      These errors are at new inputs. At a replicated setting, the RMSE is #num(it.seen_rmse).
     ]
   }
 

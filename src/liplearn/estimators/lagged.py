@@ -10,6 +10,8 @@ from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
 from liplearn.arrays import Floats, Integers
+from liplearn.estimators.parameters import refuse_masked
+from liplearn.estimators.trend import fit_linear
 from liplearn.estimators.tuned import TunedInterpolator
 
 DIVERGED = 1e100
@@ -27,8 +29,9 @@ class LaggedModel(BaseEstimator):  # type: ignore[misc]
     on_residuals : fit a linear model first, and the estimator to what it leaves
 
     Every method takes X of shape (steps, inputs), or None for a series without inputs, and y of
-    shape (steps,), in order of time. `experiments` has a label for each row, and a new experiment
-    starts wherever it changes. Lags never cross from one into the next.
+    shape (steps,) or (steps, 1), in order of time. A data frame must have the fitted columns, in
+    their order. `experiments` has a label for each row, and a new experiment starts wherever it
+    changes. Lags never cross from one into the next.
 
     >>> y = 0.5 ** np.arange(10)
     >>> LaggedModel(None, lags=1).fit(None, y).simulate(None, start=[8.0], steps=4).round(6)
@@ -36,6 +39,7 @@ class LaggedModel(BaseEstimator):  # type: ignore[misc]
     """
 
     n_inputs_: int
+    input_names_: list[str] | None = None
     coef_: Floats
     intercept_: float
     estimator_: Any
@@ -54,16 +58,14 @@ class LaggedModel(BaseEstimator):  # type: ignore[misc]
             raise ValueError(f"With {self.lags} lags, fewer than two steps are left to fit.")
         past, unexplained = self._past(inputs, outputs, steps), outputs[steps]
 
-        self.n_inputs_ = inputs.shape[1]
+        self.n_inputs_, self.input_names_ = inputs.shape[1], _column_names(X)
         self.coef_, self.intercept_ = np.zeros(past.shape[1]), 0.0
         if self.on_residuals or self.estimator is None:
             self.coef_, self.intercept_ = fit_linear(past, unexplained)
             unexplained = unexplained - past @ self.coef_ - self.intercept_
         self.estimator_ = None
         if self.estimator is not None:
-            self.estimator_ = clone(self.estimator, safe=False)
-            if isinstance(self.estimator_, TunedInterpolator):
-                self.estimator_.set_params(time_series=True)
+            self.estimator_ = _for_a_series(self.estimator)
             self.estimator_.fit(past, unexplained)
         return self
 
@@ -139,11 +141,19 @@ class LaggedModel(BaseEstimator):  # type: ignore[misc]
         inputs, outputs = check_series(X, y)
         if inputs.shape[1] != self.n_inputs_:
             raise ValueError(f"X has {inputs.shape[1]} inputs, and the model has {self.n_inputs_}.")
+        names = _column_names(X)
+        if names and self.input_names_ and names != self.input_names_:
+            raise ValueError(f"X has the columns {names}, and the model has {self.input_names_}.")
         return inputs, outputs
+
+
+def _column_names(X: Any) -> list[str] | None:
+    return [str(name) for name in X.columns] if hasattr(X, "columns") else None
 
 
 def steps_into_experiment(experiments: ArrayLike | None, length: int) -> Integers:
     """For each row, how many rows of its experiment come before it."""
+    refuse_masked(experiments)
     labels = np.zeros(length) if experiments is None else np.asarray(experiments)
     if labels.shape != (length,):
         raise ValueError(f"experiments needs a label for each of the {length} rows.")
@@ -152,18 +162,24 @@ def steps_into_experiment(experiments: ArrayLike | None, length: int) -> Integer
     return rows - np.maximum.accumulate(rows * is_first)
 
 
-def fit_linear(X: Floats, y: Floats) -> tuple[Floats, float]:
-    """Least-squares coefficients and intercept, whatever the units of the columns."""
-    centre, extent = X.mean(axis=0), np.ptp(X, axis=0)
-    unit = np.where(extent > 0, extent, np.inf)
-    coefficients = np.linalg.lstsq((X - centre) / unit, y - y.mean())[0] / unit
-    return coefficients, float(y.mean() - centre @ coefficients)
+def _for_a_series(estimator: Any) -> Any:
+    """A copy in which every tuner, however deep in a pipeline, holds out blocks of rows."""
+    estimator = clone(estimator, safe=False)
+    parts = estimator.get_params(deep=True).values() if hasattr(estimator, "get_params") else ()
+    for part in [estimator, *parts]:
+        if isinstance(part, TunedInterpolator):
+            # One step ahead says little of a free run, so `on_residuals` decides on a trend.
+            structure = "interpolation" if part.structure == "auto" else part.structure
+            part.set_params(time_series=True, structure=structure)
+    return estimator
 
 
 def check_series(X: ArrayLike | None, y: ArrayLike) -> tuple[Floats, Floats]:
+    refuse_masked(X, y)
     outputs = check_array(y, dtype=float, ensure_2d=False, input_name="y")
-    if outputs.ndim != 1:
-        raise ValueError(f"y must have the shape (steps,), not {outputs.shape}.")
+    if outputs.size != len(outputs):
+        raise ValueError(f"y must have the shape (steps,) or (steps, 1), not {outputs.shape}.")
+    outputs = outputs.ravel()
     if X is None:
         return np.empty((len(outputs), 0)), outputs
     inputs = check_array(X, dtype=float, ensure_2d=False, ensure_min_features=0, input_name="X")

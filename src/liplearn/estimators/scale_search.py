@@ -7,121 +7,178 @@ pass over the held-out rows however many features there are.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
 
-from liplearn.arrays import Floats, Integers
+from liplearn.arrays import Floats
+from liplearn.estimators.folds import thin
 from liplearn.kernels.index import TreeIndex
 
 # From a feature that is ignored to one that must match exactly.
 LOG_SLOPE_RANGE = (-9.0, 6.0)
-MODERATE_SLOPES = (0.15, 0.5, 1.5, 5.0)
-STEEP_SLOPE = 30.0
-MAX_EVALUATIONS = 40
-# Too small to change which sample touches an envelope, and large enough to survive rounding.
-TAG_RANGE = 1e-7
+EQUAL_SLOPES = (0.15, 0.5, 1.5, 5.0)
+MAIN_EFFECT_FACTORS = (0.5, 1.5, 5.0)
+MAIN_EFFECT_BINS, MAIN_EFFECT_ROWS = 8, 4_000
+MAX_STEPS, PATIENCE = 30, 5
+# In the logarithm of the mean squared error.
+PROGRESS = 2e-3
+LEAPS = (2.0, 0.7)
+# Held-out values, summed over all leaps. Scattered rows need them only where they are few.
+GRID_BUDGET, SCATTER_BUDGET = 2_000_000, 60_000
+# Of slopes that do equally well on a grid, the gentlest do best between its points.
+STEEPNESS_PENALTY = 0.01
 
 
-@dataclass(frozen=True)
-class Fold:
-    """The rows that a model is fitted to, and those that it is judged on."""
+class Split(NamedTuple):
+    """Samples, and the held-out rows that they are to predict."""
 
-    fitted: Integers
-    held_out: Integers
+    X: Floats
+    y: Floats
+    queries: Floats
+    measured: Floats
 
 
 @dataclass(frozen=True)
 class ScaleSearch:
-    """For features and a target of unit variance.
+    """For features of unit variance.
 
     It moves the cones' slope along each feature, lipschitz · scale ** alpha, which keeps one
     range for every alpha.
     """
 
-    X: Floats
-    y: Floats
+    splits: Sequence[Split]
     p: float
     alpha: float
 
-    def best_slopes(self, folds: Sequence[Fold]) -> Floats:
+    def best_slopes(self, on_a_grid: bool) -> Floats:
         """Far too gentle a slope predicts a constant, and far too steep a one the nearest sample.
 
-        Both are plateaus, so a steep start is searched only beside a moderate one.
+        Both are plateaus, and a grid has many more, so the search starts from good guesses, and
+        leaps where the gradient leaves it.
         """
-        ones = np.ones(self.X.shape[1])
-        error = {
-            slope: np.mean(self.errors(slope * ones, folds) ** 2)
-            for slope in (*MODERATE_SLOPES, STEEP_SLOPE)
-        }
-        starts = {min(slopes, key=error.__getitem__) for slopes in (MODERATE_SLOPES, error)}
-        searches = [
-            minimize(
-                self.log_error,
-                np.log(start * ones),
-                args=(folds,),
-                jac=True,
-                method="L-BFGS-B",
-                bounds=[LOG_SLOPE_RANGE] * len(ones),
-                options={"maxfun": MAX_EVALUATIONS, "maxls": 5, "ftol": 1e-4},
-            )
-            for start in sorted(starts)
-        ]
-        return np.asarray(np.exp(min(searches, key=lambda search: search.fun).x))
+        X, y, *_ = self.splits[0]
+        unit = np.log(y.std() or 1.0)
+        limits = np.add(LOG_SLOPE_RANGE, unit)
+        effects = _main_effects(X, y) + 1e-3 * np.exp(unit)
+        starts = [np.full(X.shape[1], np.log(slope) + unit) for slope in EQUAL_SLOPES]
+        starts += [np.log(factor * effects) for factor in MAIN_EFFECT_FACTORS]
+        start = np.clip(min(starts, key=self.log_error), *limits)
+        budget = GRID_BUDGET if on_a_grid else SCATTER_BUDGET
+        trials = budget // sum(split.queries.size for split in self.splits)
+        return np.exp(self._leap(self._descend(start, limits), limits, trials))
 
-    def constant_and_scale(self, slopes: Floats) -> tuple[float, Floats]:
-        return float(slopes.max()), (slopes / slopes.max()) ** (1 / self.alpha)
-
-    def errors(self, slopes: Floats, folds: Sequence[Fold]) -> Floats:
-        """Prediction minus measurement, for the held-out rows of each fold in turn."""
+    def errors(self, slopes: Floats) -> Floats:
+        """Prediction minus measurement, for the held-out rows of each split in turn."""
+        lipschitz, scale = constant_and_scale(slopes, self.alpha)
         return np.concatenate(
             [
-                self._envelopes(slopes, fold, self.y[fold.fitted, None]).mean(axis=0)[:, 0]
-                - self.y[fold.held_out]
-                for fold in folds
+                self._index(scale, split)
+                .envelopes(split.queries, np.array([lipschitz]))
+                .mean(axis=0)[:, 0]
+                - split.measured
+                for split in self.splits
             ]
         )
 
-    def untuned_errors(self, folds: Sequence[Fold]) -> Floats:
-        """The errors of each half of the folds, under the best slopes for the other half."""
-        halves = folds[::2], folds[1::2]
-        return np.concatenate(
-            [self.errors(self.best_slopes(one), other) for one, other in (halves, halves[::-1])]
-        )
+    def log_error(self, log_slopes: Floats) -> float:
+        return _log_mean_square(self.errors(np.exp(log_slopes)))
 
-    def log_error(self, log_slopes: Floats, folds: Sequence[Fold]) -> tuple[float, Floats]:
-        """The logarithm of the mean squared error, and its gradient."""
-        slopes = np.exp(log_slopes)
-        touching = np.hstack([self._touching_samples(slopes, fold) for fold in folds])
-        held_out = np.concatenate([fold.held_out for fold in folds])
-        reach, gradient = self._cones(slopes, np.abs(self.X[held_out] - self.X[touching]))
-        errors = (self.y[touching].sum(axis=0) + reach[0] - reach[1]) / 2 - self.y[held_out]
-        squares = errors @ errors + np.finfo(float).eps
-        return np.log(squares / len(errors)), errors @ (gradient[0] - gradient[1]) / squares
+    def log_error_and_gradient(self, log_slopes: Floats) -> tuple[float, Floats]:
+        lipschitz, scale = constant_and_scale(np.exp(log_slopes), self.alpha)
+        errors, gaps = [], []
+        for split in self.splits:
+            bounds, rows = self._index(scale, split).touching(split.queries, np.array([lipschitz]))
+            errors.append(bounds.mean(axis=0)[:, 0] - split.measured)
+            gaps.append(split.queries - split.X.take(rows[..., 0], axis=0))
+        error = np.concatenate(errors)
+        rises = lipschitz * self._derivatives(np.abs(np.hstack(gaps)) * scale)
+        value = _log_mean_square(error)
+        return value, error @ (rises[0] - rises[1]) / (len(error) * np.exp(value))
 
-    def _touching_samples(self, slopes: Floats, fold: Fold) -> Integers:
-        """The rows that set the ceiling and the floor at each held-out row, shape (2, rows).
+    def _descend(self, log_slopes: Floats, limits: Floats) -> Floats:
+        """Rprop, which uses only the gradient's signs: the error has kinks everywhere."""
+        steps, last = np.full(len(log_slopes), 0.7), np.zeros(len(log_slopes))
+        best, least = log_slopes, [np.inf]
+        for _ in range(MAX_STEPS):
+            error, gradient = self.log_error_and_gradient(log_slopes)
+            best = log_slopes if error < least[-1] else best
+            least.append(min(error, least[-1]))
+            if len(least) > PATIENCE and least[-PATIENCE - 1] - least[-1] < PROGRESS:
+                break
+            signs = np.sign(gradient)
+            steps = np.minimum(steps * np.array([1, 1.3, 0.5])[(signs * last).astype(int)], 1.5)
+            log_slopes = np.clip(log_slopes - signs * steps, *limits)
+            last = np.where(signs * last < 0, 0, signs)
+        return best
 
-        A second output, raised by a tiny multiple of each sample's position, has its envelopes
-        raised by that of the sample that touches them.
-        """
-        y, step = self.y[fold.fitted], TAG_RANGE / len(fold.fitted)
-        bounds = self._envelopes(slopes, fold, np.column_stack([y, y + step * np.arange(len(y))]))
-        position = np.rint((bounds[..., 1] - bounds[..., 0]) / step).astype(np.int64)
-        return fold.fitted.take(position, mode="clip")
+    def _leap(self, log_slopes: Floats, limits: Floats, trials: int) -> Floats:
+        """Multiply all slopes, and then each, for as long as that pays."""
+        if trials < 2 * len(log_slopes):
+            return log_slopes
+        least, features = self._cost(log_slopes), np.arange(len(log_slopes))
+        for size in 2 * LEAPS:
+            before = least
+            for moved in [features, *np.argsort(-log_slopes)]:
+                for leap in (-size, size):
+                    start = log_slopes
+                    while (trials := trials - 1) >= 0:
+                        trial = np.clip(log_slopes + leap * np.isin(features, moved), *limits)
+                        if (value := self._cost(trial)) > least - PROGRESS:
+                            break
+                        log_slopes, least = trial, value
+                    if log_slopes is not start:
+                        break
+            if least > before - 10 * PROGRESS and size == LEAPS[-1]:
+                break
+        return log_slopes
 
-    def _envelopes(self, slopes: Floats, fold: Fold, outputs: Floats) -> Floats:
-        lipschitz, scale = self.constant_and_scale(slopes)
-        index = TreeIndex(scale, outputs.shape[1], self.p, self.alpha)
-        index.extend(self.X[fold.fitted], outputs)
-        return index.envelopes(self.X[fold.held_out], np.full(outputs.shape[1], lipschitz))
+    def _cost(self, log_slopes: Floats) -> float:
+        steepness = np.logaddexp.reduce(log_slopes)
+        return float(self.log_error(log_slopes) + STEEPNESS_PENALTY * steepness)
 
-    def _cones(self, slopes: Floats, gaps: Floats) -> tuple[Floats, Floats]:
-        """How far a cone rises over these gaps, and the derivatives in the slopes' logarithms."""
-        lipschitz, scale = self.constant_and_scale(slopes)
-        gaps = gaps * scale
+    def _index(self, scale: Floats, split: Split) -> TreeIndex:
+        index = TreeIndex(scale, 1, self.p, self.alpha)
+        index.extend(split.X, split.y[:, None])
+        return index
+
+    def _derivatives(self, gaps: Floats) -> Floats:
+        """Of a cone of slope 1 over these scaled gaps, in the logarithm of each slope."""
+        if self.p == self.alpha == 1:
+            return gaps
         largest = gaps.max(axis=-1, keepdims=True)
         weights = (gaps / np.where(largest > 0, largest, 1)) ** self.p
         total = np.maximum(weights.sum(axis=-1, keepdims=True), 1)
-        reach = lipschitz * (largest * total ** (1 / self.p)) ** self.alpha
-        return reach[..., 0], reach * weights / total
+        return np.asarray((largest * total ** (1 / self.p)) ** self.alpha * weights / total)
+
+
+def constant_and_scale(slopes: Floats, alpha: float) -> tuple[float, Floats]:
+    steepest = float(slopes.max())
+    return steepest, (slopes / (steepest or 1)) ** (1 / alpha)
+
+
+def _log_mean_square(errors: Floats) -> float:
+    return float(np.log(errors @ errors / len(errors) + np.finfo(float).eps ** 2))
+
+
+def _main_effects(X: Floats, y: Floats) -> Floats:
+    """The typical slope along each feature, of an additive model of steps fitted by backfitting."""
+    rows = thin(np.arange(len(y)), MAIN_EFFECT_ROWS)
+    columns, unexplained = X[rows].T, y[rows]
+    shares = np.arange(1, MAIN_EFFECT_BINS) / MAIN_EFFECT_BINS
+    edges = np.sort(columns)[:, (shares * len(rows)).astype(int)]
+    # A level that fills most of a column is all of its edges, and must not absorb its neighbours.
+    bins = [
+        np.unique(np.searchsorted(e, c) + (c >= e[0]), return_inverse=True)[1]
+        for c, e in zip(columns, edges, strict=True)
+    ]
+    effects, slopes = np.zeros(columns.shape), np.zeros(len(columns))
+    for _ in range(4):
+        for feature, (column, bin_of_row) in enumerate(zip(columns, bins, strict=True)):
+            counts, explained = np.bincount(bin_of_row), unexplained + effects[feature]
+            heights = np.bincount(bin_of_row, explained) / counts
+            effects[feature] = heights[bin_of_row]
+            unexplained = explained - effects[feature]
+            rises, runs = np.diff(heights), np.diff(np.bincount(bin_of_row, column) / counts)
+            slopes[feature] = np.sqrt(rises**2 @ (1 / runs) / runs.sum()) if len(runs) else 0.0
+    return slopes

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone
 
 from liplearn.arrays import Booleans, Floats, Integers
+from liplearn.estimators.calibration import root_mean_square
 from liplearn.estimators.lagged import LaggedModel, check_series, steps_into_experiment
 
 ENOUGH_TO_CHOOSE = 5_000
@@ -90,5 +91,4 @@ def select_by_simulation(
 
 def rmse(predicted: Floats, measured: Floats) -> float:
     """Infinite for a run that diverged."""
-    error = float(np.hypot.reduce(np.abs(predicted - measured)) / np.sqrt(len(measured)))
-    return np.inf if np.isnan(error) else error
+    return root_mean_square(predicted - measured)

@@ -1,6 +1,7 @@
 """Lipschitz interpolation where neither the constant nor the noise bound is known."""
 
-from typing import Any, Self
+from collections.abc import Mapping
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,39 +10,49 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from liplearn.arrays import Booleans, Floats, Integers
+from liplearn.estimators.calibration import (
+    ROUNDING,
+    Levels,
+    conformal_radius,
+    errors_drift,
+    root_mean_square,
+)
+from liplearn.estimators.folds import FOLDS, deal_in_blocks
 from liplearn.estimators.interpolator import LipschitzInterpolator
-from liplearn.estimators.parameters import empty_index
-from liplearn.estimators.scale_search import Fold, ScaleSearch
+from liplearn.estimators.parameters import refuse_masked
+from liplearn.estimators.replicates import Replicates, Settings, number_settings
+from liplearn.estimators.scale_search import constant_and_scale
+from liplearn.estimators.trend import fit_linear
+from liplearn.estimators.validation import Structure, Validation
 
-FOLDS = 10
-SHORTEST_BLOCK = 200
-# More rows than these would cost time and hardly move the scales or a quantile.
-SEARCH_SAMPLES = 100_000
-SEARCH_ROWS = 4_000
-CALIBRATION_ROWS = 10_000
-# With fewer, the scales fit the held-out rows well enough to make their errors look small.
-ROWS_PER_SCALE = 50
+STRUCTURES: tuple[Structure, ...] = get_args(Structure)
 
 
 class TunedInterpolator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
-    """The interpolator of Definition 1, with a scale for each feature from cross-validation.
+    """The interpolator of Definition 1, with its scales and a linear trend from cross-validation.
 
     The scales minimise held-out error. They bound no slope of the target, so there are no
     worst-case bounds, only the calibrated interval of `predict_interval`.
 
     Parameters
     ----------
+    structure : "interpolation", "linear + interpolation", "linear", or "auto" for the best of them
     p, alpha : the distance is ``‖scale_ · (x − s)‖_p ** alpha``
-    time_series : hold out blocks of consecutive rows, since neighbours in time are alike
-    random_state : deals the rows to the folds, unless they are a time series
+    time_series : the rows are in order of time, so hold out blocks and calibrate on later ones
+    random_state : deals the settings to the folds, unless they are a time series
     n_jobs : threads for `predict`
 
     Attributes
     ----------
-    scale_ : shape (features,)
-    lipschitz_ : the factor on the distance
-    residuals_ : the sorted absolute errors on held-out rows
-    interpolator_ : the `LipschitzInterpolator` that predicts
+    structure_, validation_rmse_ : the model that predicts, and its error at new inputs
+    coef_, intercept_ : the trend, which is 0 for plain interpolation
+    interpolator_ : the `LipschitzInterpolator` of what the trend leaves
+    lipschitz_, scale_ : its constant, and its factor for each feature
+    residuals_ : the sorted absolute errors at new inputs, one for each held-out setting
+    replicates_ : the settings that were measured more than once and the errors there, or None
+    levels_ : the features that take few values, and the errors between those
+    drifts_ : whether the errors of a time series drift, so that no coverage can be promised
+    wild_rows_ : the rows, from 0, that are far from all others and were not fitted
 
     >>> X = np.random.default_rng(0).random((500, 2))
     >>> model = TunedInterpolator().fit(X, np.sin(6 * X[:, 0]))
@@ -49,97 +60,166 @@ class TunedInterpolator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     True
     """
 
+    residuals_: Floats
+    replicates_: Replicates | None
+
     def __init__(
         self,
         *,
+        structure: Structure | Literal["auto"] = "auto",
         p: float = 1.0,
         alpha: float = 1.0,
         time_series: bool = False,
         random_state: Any = 0,
         n_jobs: int | None = None,
     ) -> None:
-        self.p = p
-        self.alpha = alpha
-        self.time_series = time_series
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+        self.structure, self.p, self.alpha = structure, p, alpha
+        self.time_series, self.random_state, self.n_jobs = time_series, random_state, n_jobs
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """X has the shape (samples, features), and y the shape (samples,)."""
+        refuse_masked(X, y)
+        if self.structure not in ("auto", *STRUCTURES):
+            raise ValueError(f"structure must be 'auto' or in {STRUCTURES}: {self.structure!r}.")
+        self._interpolator(0, None).fit([[0]], [0])  # refuses a bad parameter before the search
         points, y = validate_data(self, X, y, dtype=float, y_numeric=True, ensure_min_samples=2)
-        empty_index(1, 1, self.p, self.alpha)  # refuses a bad p or alpha before the search
-        y = np.asarray(y, dtype=float)
-        x_spread, y_spread = _spread(points), _spread(y)
-        search = ScaleSearch(
-            (points - points[0]) / x_spread, (y - y.mean()) / y_spread, self.p, self.alpha
-        )
-        fold_of_row = self._deal(len(y))
-        slopes = search.best_slopes(_folds(fold_of_row, SEARCH_ROWS, SEARCH_SAMPLES))
+        values = np.asarray(y, dtype=float)
 
-        # Taken from the other end, so that a large table calibrates on rows that tuned nothing.
-        folds = _folds(FOLDS - 1 - fold_of_row, CALIBRATION_ROWS, len(y))
-        has_rows_to_spare = len(y) >= ROWS_PER_SCALE * len(slopes)
-        errors = search.errors(slopes, folds) if has_rows_to_spare else search.untuned_errors(folds)
-
-        self.residuals_ = np.sort(np.abs(errors)) * y_spread
-        lipschitz, scale = search.constant_and_scale(slopes)
-        self.lipschitz_, self.scale_ = lipschitz * float(y_spread), scale / x_spread
-        self.interpolator_ = LipschitzInterpolator(
-            self.lipschitz_, p=self.p, alpha=self.alpha, scale=self.scale_, n_jobs=self.n_jobs
-        ).fit(X, y)
+        labels = np.arange(len(values)) if self.time_series else number_settings(points.T)
+        is_wild = self._validation(points, values, labels).wild_rows()
+        self.wild_rows_ = np.flatnonzero(is_wild)
+        self._tune(Settings(points[~is_wild], values[~is_wild], labels[~is_wild]))
+        if is_wild.any():  # new rows may be as wild
+            missed = np.abs(self._predict(points[is_wild]) - values[is_wild])
+            self.residuals_ = np.sort(np.r_[self.residuals_, missed])
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
         """The prediction at each row of X."""
-        # scikit-learn's checks cost far more than a step of a free run.
-        if not hasattr(self, "interpolator_"):
-            check_is_fitted(self)
-        if isinstance(X, np.ndarray) and X.ndim == 2 and X.shape[1] != self.n_features_in_:
-            validate_data(self, X, reset=False)
-        return self.interpolator_.predict(X)
+        return self._predict(self._points(X))
 
     def predict_interval(self, X: ArrayLike, coverage: float = 0.9) -> tuple[Floats, Floats]:
         """A cross-conformal interval for new measurements, noise included.
 
-        It is calibrated, not guaranteed: it covers about that share of new rows that are drawn
-        like the fitted ones. With too few rows for the coverage asked, it is infinite.
+        It is calibrated, not guaranteed, and on errors of each query's kind: at a replicated
+        setting, between the levels of a design, or at any other input. It is infinite where the
+        rows are too few for the coverage, or their errors drift.
         """
-        predicted, radius = self.predict(X), self.interval_radius(coverage)
-        return predicted - radius, predicted + radius
+        points = self._points(X)
+        radii = np.full(len(points), self.interval_radius(coverage))
+        for levels in self.levels_:
+            radii = np.maximum(radii, np.where(levels.are_new(points), levels.radius(coverage), 0))
+        seen = self.replicates_
+        if seen and (radius := conformal_radius(seen.errors, coverage)) < np.inf:
+            radii[seen.find(points)[0]] = radius
+        predicted = self._predict(points)
+        return predicted - radii, predicted + radii
 
     def interval_radius(self, coverage: float = 0.9) -> float:
-        """Half the width of `predict_interval`, which is the same at every point."""
+        """Half the width of `predict_interval` at a new input that is like the fitted ones."""
         check_is_fitted(self)
-        if not 0 < coverage < 1:
-            raise ValueError(f"coverage must lie between 0 and 1, not {coverage!r}.")
-        rank = int(np.ceil(round(coverage * (len(self.residuals_) + 1), 9)))
-        return float(np.append(self.residuals_, np.inf)[max(rank, 1) - 1])
+        return conformal_radius(self.residuals_[: 0 if self.drifts_ else None], coverage)
 
-    def _deal(self, rows: int) -> Integers:
-        if not self.time_series:
-            return np.asarray(check_random_state(self.random_state).permutation(rows) % FOLDS)
-        # Several blocks a fold, where the series is long, let each fold see all of its regimes.
-        blocks = FOLDS * np.clip(rows // (FOLDS * SHORTEST_BLOCK), 1, 10)
-        return np.asarray(np.arange(rows) * blocks // rows % FOLDS)
+    def is_outside(self, X: ArrayLike) -> Booleans:
+        """Whether a feature of each row lies outside its fitted range, where no error is known."""
+        points, (low, high) = self._points(X), self.range_
+        return np.asarray(((points < low) | (points > high)).any(axis=1))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state if "structure" in state else _from_release_0_1(state))
+
+    def _tune(self, settings: Settings) -> None:
+        validation = self._validation(settings.X, settings.means, np.arange(len(settings.means)))
+        structures = STRUCTURES if self.structure == "auto" else (self.structure,)
+        tuned = {structure: validation.tune(structure) for structure in structures}
+        rmse = {structure: settings.rmse(held_out) for structure, (_, held_out) in tuned.items()}
+        self.structure_ = best = best_structure(rmse, validation.y_unit)
+        self.validation_rmse_, (slopes, held_out) = rmse[best], tuned[best]
+        lipschitz, scale = constant_and_scale(slopes, self.alpha)
+        self.lipschitz_, self.scale_ = lipschitz * validation.y_unit, scale / validation.x_unit
+        self._fit_model(settings.X, settings.means)
+
+        self.residuals_ = np.maximum(settings.sorted_errors(held_out), ROUNDING * validation.y_unit)
+        in_order = held_out.errors[np.argsort(held_out.rows)]
+        self.drifts_ = bool(self.time_series) and errors_drift(in_order, validation.y_unit)
+        self.levels_ = [
+            Levels(
+                feature,
+                np.unique(settings.X[:, feature]),
+                settings.sorted_errors(validation.between_levels(best, slopes, feature)),
+            )
+            for feature in validation.levelled
+        ]
+        self.replicates_, seen = None, settings.replicates()
+        if seen and root_mean_square(seen.errors) > self.validation_rmse_:
+            # The model smooths the noise better than each setting's own mean does.
+            seen = Replicates(seen.settings, self._predict(seen.settings), self.residuals_)
+        self.replicates_ = seen
+
+    def _fit_model(self, X: Floats, y: Floats) -> None:
+        self.range_ = np.array([X.min(axis=0), X.max(axis=0)])
+        self.coef_, self.intercept_ = np.zeros(X.shape[1]), 0.0
+        if self.structure_ != "interpolation":
+            self.coef_, self.intercept_ = fit_linear(X, y)
+            y = y - X @ self.coef_ - self.intercept_
+        if self.structure_ == "linear":
+            X, y, self.scale_ = X[:1], np.zeros(1), np.abs(self.coef_)
+        self.interpolator_ = self._interpolator(self.lipschitz_, self.scale_).fit(X, y)
+
+    def _interpolator(self, lipschitz: float, scale: Floats | None) -> LipschitzInterpolator:
+        return LipschitzInterpolator(
+            lipschitz, p=self.p, alpha=self.alpha, scale=scale, n_jobs=self.n_jobs
+        )
+
+    def _validation(self, X: Floats, y: Floats, setting_of_row: Integers) -> Validation:
+        if self.time_series:
+            folds = deal_in_blocks(len(y))
+        else:
+            order = check_random_state(self.random_state).permutation(setting_of_row.max() + 1)
+            folds = order[setting_of_row] % FOLDS
+        return Validation(X, y, folds, self.time_series, self.p, self.alpha)
+
+    def _points(self, X: Any) -> Floats:
+        if not hasattr(self, "interpolator_"):
+            check_is_fitted(self)
+        # scikit-learn's checks cost far more than a step of a free run.
+        is_plain = type(X) is np.ndarray and X.dtype == float and X.shape[1:] == self.coef_.shape
+        if not is_plain or hasattr(self, "feature_names_in_"):
+            refuse_masked(X)
+            X = validate_data(self, X, reset=False, dtype=float)
+        points: Floats = X
+        return points
+
+    def _predict(self, points: Floats) -> Floats:
+        predicted = self.interpolator_.predict(points)
+        if self.structure_ != "interpolation":
+            predicted += points @ self.coef_ + self.intercept_
+        if self.replicates_:
+            is_seen, at = self.replicates_.find(points)
+            predicted[is_seen] = self.replicates_.predictions[at[is_seen]]
+        return predicted
 
 
-def _spread(values: Floats) -> Floats:
-    """The standard deviation, taken in units of the range so that no square overflows, or 1."""
-    extent = np.ptp(values, axis=0)
-    unit = np.where(extent > 0, extent, 1.0)
-    return np.where(extent > 0, np.std(values / unit, axis=0) * unit, 1.0)
+def best_structure(rmse: Mapping[Structure, float], deviation: float) -> Structure:
+    """The least validation error, and the simplest model of those that are exact."""
+    return min(rmse, key=lambda s: (max(rmse[s], ROUNDING * deviation), STRUCTURES.index(s)))
 
 
-def _folds(fold_of_row: Integers, rows: int, samples: int) -> list[Fold]:
-    """The first folds that hold out about `rows` rows, each fitted to at most `samples`."""
-    count = int(np.clip(round(FOLDS * rows / len(fold_of_row)), 1, FOLDS))
-    return [
-        Fold(_thin(fold_of_row != fold, samples), _thin(fold_of_row == fold, rows))
-        for fold in np.unique(fold_of_row)[:count]
-    ]
-
-
-def _thin(is_member: Booleans, limit: int) -> Integers:
-    members = np.flatnonzero(is_member)
-    count = min(limit, len(members))
-    return members[np.arange(count) * len(members) // count]
+def _from_release_0_1(state: dict[str, Any]) -> dict[str, Any]:
+    """A pickle of that release has plain interpolation, and one interval for all queries."""
+    state = state | {"structure": "interpolation"}
+    if interpolator := state.get("interpolator_"):
+        vars(interpolator).pop("feature_names_in_", None)
+        X = interpolator._fitted().index.samples()[0]
+        state |= {
+            "structure_": "interpolation",
+            "validation_rmse_": root_mean_square(state["residuals_"]),
+            "coef_": np.zeros(X.shape[1]),
+            "intercept_": 0.0,
+            "range_": np.array([X.min(axis=0), X.max(axis=0)]),
+            "replicates_": None,
+            "levels_": [],
+            "drifts_": False,
+            "wild_rows_": np.zeros(0, np.int64),
+        }
+    return state

@@ -4,17 +4,20 @@ from collections.abc import Callable
 
 from liplearn.files.tables.table import Table, naming_the_file, read_table
 from liplearn.fitting.assessment import Assessment
-from liplearn.fitting.dynamic import assess_series, without_clocks
+from liplearn.fitting.dynamic import assess_series
 from liplearn.fitting.static import assess_table
 from liplearn.fitting.task import FitTask
 
 
 def read_task(task: FitTask) -> Table:
-    table = read_table(
-        task.file, task.target, task.inputs, experiment=task.experiment, options=task
+    return read_table(
+        task.file,
+        task.target,
+        task.inputs,
+        experiment=task.experiment,
+        options=task,
+        is_series=bool(task.lags),
     )
-    with naming_the_file(task.file):
-        return without_clocks(table) if task.lags and task.inputs is None else table
 
 
 def assess(

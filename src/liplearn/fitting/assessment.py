@@ -1,9 +1,10 @@
 """How the models did on the held-out rows of a table."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from typing import Any
 
-from liplearn.arrays import Floats, Integers
+from liplearn.arrays import Booleans, Floats, Integers
 from liplearn.files.tables.table import Table
 
 INTERPOLATION = "interpolation"
@@ -25,8 +26,14 @@ class Score:
 
 @dataclass(frozen=True)
 class Interval:
-    coverage: float
-    width: float
+    """Widths at a new input, at a replicated setting, and between the levels of each feature."""
+
+    drifts: bool = False
+    width: float = math.inf
+    seen_width: float = math.inf
+    between_levels: dict[int, float] = field(default_factory=dict)
+    coverage: float | None = None
+    misses: Booleans | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,13 @@ class Assessment:
     scores: dict[str, Score]
     chosen: str
     estimator: Any
+    is_ordered: bool = True
     interval: Interval | None = None
+    seen_rmse: float | None = None
     bounds: Bounds | None = None
     refutation: str | None = None
+
+
+def is_curve(table: Table) -> bool:
+    """A target against its clock alone is read between its points, and not forecast."""
+    return table.features == (table.clock,)

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from liplearn.files.atomic import replacing
 from liplearn.fitting.assess import assess, read_task
-from liplearn.fitting.prediction import predict, read_queries, refit
+from liplearn.fitting.prediction import predict, read_queries, refit, remarks
 from liplearn.fitting.summary import as_text, summarise
 from liplearn.fitting.task import FitTask
 
@@ -39,25 +39,26 @@ def fit(arguments: Namespace) -> None:
         table = read_task(task)
         queries = arguments.predict and read_queries(arguments.predict, table, task)
         assessment = assess(table, task, arguments.seed, lambda name: announce(f"fitting: {name}"))
+        model = None
         if output or arguments.save:
             announce("fitting to all rows")
-            model = refit(assessment, task)
+            model = refit(assessment)
 
     summary = summarise(assessment, task)
     print(json.dumps(summary, indent=2) if arguments.json else as_text(summary))
-    if output:
-        predictions = predict(model, queries, assessment, task)
+    predictions = predict(model, queries, assessment, task) if output else None
+    if predictions is not None:
         with replacing(output) as partial:
             predictions.to_csv(partial, index=False, compression=None)
         for note in queries.notes:
             print(f"{arguments.predict}: {note}", file=sys.stderr)
-        if diverged := predictions["predicted"].isna().sum():
-            print(f"The free run diverged, so {diverged:,} rows have no value.", file=sys.stderr)
         print(f"Wrote {len(predictions):,} predictions to {output}.", file=sys.stderr)
     if arguments.save:
         with replacing(arguments.save) as partial:
             partial.write_bytes(pickle.dumps(model))
         print(f"Saved the model to {arguments.save}.", file=sys.stderr)
+    for remark in remarks(model, predictions):
+        print(remark, file=sys.stderr)
 
 
 def _task(arguments: Namespace) -> FitTask:

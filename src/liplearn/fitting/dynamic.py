@@ -1,7 +1,6 @@
 """Dynamic models of a series, chosen by held-out simulation error."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -13,7 +12,6 @@ from liplearn.arrays import Floats
 from liplearn.estimators.lagged import LaggedModel
 from liplearn.estimators.selection import Series, rmse, simulation_errors
 from liplearn.estimators.tuned import TunedInterpolator
-from liplearn.files.tables.cells import quoted
 from liplearn.files.tables.options import MAX_CELLS
 from liplearn.files.tables.table import Table
 from liplearn.fitting.assessment import (
@@ -87,20 +85,3 @@ def as_series(table: Table) -> Series:
     if table.runs is None:
         raise ValueError("its rows form a grid. Name the dimension besides time as the experiment")
     return Series(table.X, table.y, table.runs)
-
-
-def without_clocks(table: Table) -> Table:
-    """A column that only ever rises tells the time, and would meet only new values later on."""
-    steps = np.diff(table.X, axis=0)[np.diff(as_series(table).experiments) == 0]
-    is_clock, names = (steps > 0).all(axis=0), np.array(table.features, dtype=object)
-    if len(steps) > 2 and (is_reversed := (steps < 0).all(axis=0)).any():
-        raise ValueError(
-            f"the column {names[is_reversed][0]!r} falls at every row, as if the newest came "
-            "first. Sort the rows from old to new, or name the inputs"
-        )
-    if not is_clock.any():
-        return table
-    note = f"Left out as a clock, since it rises at every row: {quoted(names[is_clock])}."
-    return replace(
-        table, features=tuple(names[~is_clock]), X=table.X[:, ~is_clock], notes=(*table.notes, note)
-    )

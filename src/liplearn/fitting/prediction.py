@@ -1,5 +1,6 @@
 """The chosen model, fitted to every row, and what it predicts for a second file."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,14 @@ from liplearn.fitting.dynamic import as_series
 from liplearn.fitting.task import FitTask
 
 
-def refit(assessment: Assessment, task: FitTask) -> Any:
+def refit(assessment: Assessment) -> Any:
     table, model = assessment.table, clone(assessment.estimator)
-    if task.lags:
-        return model.fit(table.X, table.y, table.runs)
     # With the names, the model can tell when it is later given columns in another order.
-    return model.fit(_named_inputs(table, table.features), table.y)
+    X = _named_inputs(table, table.features)
+    if assessment.interval is None:
+        return model.fit(X if table.features else None, table.y, table.runs)
+    model.fit(X, table.y).drifts_ |= assessment.interval.drifts
+    return model
 
 
 def read_queries(path: Path, fitted: Table, task: FitTask) -> Table:
@@ -32,7 +35,8 @@ def read_queries(path: Path, fitted: Table, task: FitTask) -> Table:
         fitted.features,
         experiment=task.experiment,
         options=task if path == task.file else task.model_copy(update={"sheet": None}),
-        target_may_be_empty=True,
+        is_series=bool(task.lags),
+        to_predict=True,
     )
     if task.lags:
         with naming_the_file(path):
@@ -50,20 +54,38 @@ def predict(model: Any, queries: Table, assessment: Assessment, task: FitTask) -
 
     The columns have fixed names and hold only numbers, so a spreadsheet finds no formula in them.
     """
+    fitted = assessment.table
     if task.lags:
         columns = {"predicted": _run_freely(model, queries)}
+        # A free run's own outputs are inputs too.
+        seen, run = np.c_[fitted.X, fitted.y], np.c_[queries.X, columns["predicted"]]
+        is_outside = ~((seen.min(axis=0) <= run) & (run <= seen.max(axis=0))).all(axis=1)
     else:
-        X = _named_inputs(queries, assessment.table.features)
-        predicted, radius = model.predict(X), model.interval_radius(task.coverage)
-        columns = {
-            "predicted": predicted,
-            "interval_low": predicted - radius,
-            "interval_high": predicted + radius,
-        }
+        X = _named_inputs(queries, fitted.features)
+        is_outside, (low, high) = model.is_outside(X), model.predict_interval(X, task.coverage)
+        if fitted.clock in fitted.features and not assessment.is_ordered:
+            low[is_outside], high[is_outside] = -np.inf, np.inf  # a shuffle tests no forecast
+        columns = {"predicted": model.predict(X), "interval_low": low, "interval_high": high}
         if task.lipschitz is not None and assessment.refutation is None:
-            bounds = bounding_model(assessment.table, task, slice(None)).predict_bounds(queries.X)
+            bounds = bounding_model(fitted, task, slice(None)).predict_bounds(queries.X)
             columns["bound_low"], columns["bound_high"] = bounds
-    return pd.DataFrame({"row": queries.row_numbers} | columns).sort_values("row")
+    frame = pd.DataFrame({"row": queries.row_numbers} | columns)
+    return frame.assign(outside_range=is_outside.astype(int)).sort_values("row")
+
+
+def remarks(model: Any, predictions: pd.DataFrame | None) -> Iterator[str]:
+    """What a user of the model and its predictions must know."""
+    if getattr(model, "drifts_", False):
+        yield "The model's errors drift with time, so its intervals are infinite."
+    if predictions is None:
+        return
+    if diverged := predictions["predicted"].isna().sum():
+        yield f"The free run diverged, so {diverged:,} rows have no value."
+    if outside := predictions["outside_range"].sum():
+        yield (
+            f"{outside:,} of the rows lie outside the fitted range, where the errors are unknown. "
+            "The column outside_range marks them."
+        )
 
 
 def _named_inputs(table: Table, names: tuple[str, ...]) -> pd.DataFrame:

@@ -4,23 +4,21 @@ from collections.abc import Callable
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from liplearn.arrays import Integers
-from liplearn.estimators.selection import rmse
-from liplearn.estimators.tuned import TunedInterpolator
-from liplearn.files.tables.table import Table
-from liplearn.fitting.assessment import (
-    INTERPOLATION,
-    LINEAR,
-    NEIGHBOURS,
-    Assessment,
-    Interval,
-    Score,
+from liplearn.arrays import Floats, Integers
+from liplearn.estimators.calibration import (
+    conformal_radius,
+    errors_drift,
+    outgrow,
+    root_mean_square,
 )
+from liplearn.estimators.replicates import number_settings
+from liplearn.estimators.tuned import STRUCTURES, TunedInterpolator, best_structure
+from liplearn.files.tables.table import Table
+from liplearn.fitting.assessment import NEIGHBOURS, Assessment, Interval, Score, is_curve
 from liplearn.fitting.bounds import find_refutation, held_out_bounds
 from liplearn.fitting.task import FitTask
 
@@ -28,25 +26,33 @@ from liplearn.fitting.task import FitTask
 def assess_table(
     table: Table, task: FitTask, seed: int, announce: Callable[[str], object]
 ) -> Assessment:
+    """The fitted rows choose the model and calibrate it. The held-out rows only score it."""
     if not table.features:
         raise ValueError("no column of numbers is left to predict from. For a series, set lags")
-    fitted, held_out = _split(len(table.y), task, seed)
-    X, y = table.X[held_out], table.y[held_out]
-    tuned = TunedInterpolator(time_series=task.time_series, random_state=seed)
-    models = {
-        INTERPOLATION: tuned,
-        LINEAR: make_pipeline(StandardScaler(), LinearRegression()),
-        NEIGHBOURS: make_pipeline(StandardScaler(), KNeighborsRegressor(min(5, len(fitted)))),
-    }
-    scores = {}
-    for name, model in models.items():
-        announce(name)
-        predicted = model.fit(table.X[fitted], table.y[fitted]).predict(X)
-        scores[name] = Score(rmse(predicted, y), predicted)
+    has_clock = table.clock is not None and not is_curve(table) and not task.shuffle
+    is_ordered = task.time_series or has_clock
+    settings = np.arange(len(table.y)) if is_ordered else number_settings(table.X.T)
+    fitted, held_out = _split(settings, task.test_fraction, None if is_ordered else seed)
+    X, y, queries, measured = table.X[fitted], table.y[fitted], table.X[held_out], table.y[held_out]
+    # A setting counts once, however often it was measured.
+    weights = 1 / np.bincount(settings)[settings[held_out]]
 
-    radius = tuned.interval_radius(task.coverage)
-    is_covered = np.abs(scores[INTERPOLATION].predicted - y) <= radius
-    interval = Interval(float(is_covered.mean()), 2 * radius)
+    def score(predicted: Floats, validation_rmse: float | None = None) -> Score:
+        rmse = root_mean_square(predicted - measured, weights)
+        return Score(rmse, predicted, validation_rmse=validation_rmse)
+
+    models, scores = {}, dict[str, Score]()
+    for name in STRUCTURES:
+        announce(name)
+        model = TunedInterpolator(structure=name, time_series=is_ordered, random_state=seed)
+        models[name] = model.fit(X, y)
+        scores[name] = score(model.predict(queries), model.validation_rmse_)
+    announce(NEIGHBOURS)
+    neighbours = make_pipeline(StandardScaler(), KNeighborsRegressor(min(5, len(y))))
+    scores[NEIGHBOURS] = score(neighbours.fit(X, y).predict(queries))
+    chosen = best_structure({name: models[name].validation_rmse_ for name in models}, y.std())
+    model = models[chosen]
+
     bounds = refutation = None
     if task.lipschitz is not None:
         announce("bounds")
@@ -54,13 +60,48 @@ def assess_table(
         if refutation is None or find_refutation(table, task, fitted) is None:
             bounds = held_out_bounds(table, task, fitted, held_out)
     return Assessment(
-        table, held_out, scores, INTERPOLATION, clone(tuned), interval, bounds, refutation
+        table,
+        held_out,
+        scores,
+        chosen,
+        clone(model),
+        is_ordered,
+        _interval(model, queries, measured, weights, task.coverage),
+        model.replicates_ and root_mean_square(model.replicates_.errors),
+        bounds,
+        refutation,
     )
 
 
-def _split(rows: int, task: FitTask, seed: int) -> tuple[Integers, Integers]:
-    cut = rows - max(round(task.test_fraction * rows), 1)
-    if cut < 2:
-        raise ValueError(f"with {rows} usable rows, too few are left to fit once some are held out")
-    order = np.arange(rows) if task.time_series else np.random.default_rng(seed).permutation(rows)
-    return np.sort(order[:cut]), np.sort(order[cut:])
+def _split(settings: Integers, fraction: float, seed: int | None) -> tuple[Integers, Integers]:
+    """Whole settings are held out: the last ones, or with a seed, some at random."""
+    count = settings.max() + 1
+    order = np.arange(count) if seed is None else np.random.default_rng(seed).permutation(count)
+    is_fitted = np.isin(settings, order[: count - max(round(fraction * count), 1)])
+    if is_fitted.sum() < 2:
+        raise ValueError(
+            f"with {len(settings)} usable rows at {count} distinct inputs, too few are left to fit "
+            "once some are held out"
+        )
+    return np.flatnonzero(is_fitted), np.flatnonzero(~is_fitted)
+
+
+def _interval(
+    model: TunedInterpolator, X: Floats, y: Floats, weights: Floats, coverage: float
+) -> Interval:
+    low, high = model.predict_interval(X, coverage)
+    errors, misses = model.predict(X) - y, (y < low) | (y > high)
+    drifts = model.time_series and (
+        model.drifts_ or errors_drift(errors, y.std()) or outgrow(errors, model.residuals_)
+    )
+    if drifts:
+        return Interval(drifts=True)
+    width, seen = 2 * model.interval_radius(coverage), model.replicates_
+    between = {each.feature: 2 * each.radius(coverage) for each in model.levels_}
+    return Interval(
+        width=width,
+        misses=misses,
+        coverage=1 - float(np.average(misses, weights=weights)),
+        seen_width=2 * conformal_radius(seen.errors, coverage) if seen else np.inf,
+        between_levels={feature: wide for feature, wide in between.items() if wide > 1.1 * width},
+    )

@@ -1,9 +1,10 @@
 """An assessment as plain values for JSON, and those values as text."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
-from liplearn.fitting.assessment import Assessment
+from liplearn.fitting.assessment import Assessment, is_curve
 from liplearn.fitting.task import FitTask
 
 SHOWN_ROWS = 10
@@ -18,8 +19,10 @@ def summarise(assessment: Assessment, task: FitTask) -> dict[str, Any]:
         "rows": table.rows_read,
         "rows_used": len(table.y),
         "rows_held_out": len(assessment.held_out),
+        "split": "time" if assessment.is_ordered else "random",
         "model": assessment.chosen,
         "rmse": _finite(assessment.scores[assessment.chosen].rmse),
+        "seen_rmse": assessment.seen_rmse,
         "models": {
             name: {
                 "rmse": _finite(score.rmse),
@@ -31,9 +34,14 @@ def summarise(assessment: Assessment, task: FitTask) -> dict[str, Any]:
         },
         "interval": interval
         and {
-            "nominal": task.coverage,
+            "drifts": interval.drifts,
+            "nominal": None if interval.drifts else task.coverage,
             "coverage": interval.coverage,
             "width": _finite(interval.width),
+            "seen_width": _finite(interval.seen_width),
+            "between_levels": {
+                table.features[at]: _finite(width) for at, width in interval.between_levels.items()
+            },
         },
         "bounds": bounds
         and {
@@ -42,7 +50,7 @@ def summarise(assessment: Assessment, task: FitTask) -> dict[str, Any]:
             "violating_rows": bounds.violating_rows,
         },
         "refutation": assessment.refutation,
-        "notes": list(table.notes),
+        "notes": [*table.notes, *_notes_on_time(assessment)],
     }
 
 
@@ -68,18 +76,48 @@ def as_text(summary: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _table_lines(summary: dict[str, Any]) -> list[str]:
-    interval = summary["interval"]
+def _notes_on_time(assessment: Assessment) -> Iterator[str]:
+    table, interval = assessment.table, assessment.interval
+    if not interval or table.clock is None:
+        return
+    if assessment.is_ordered:
+        remedy = " If it is a setting and no clock, set the option shuffle."
+        yield f"The latest rows by {table.clock!r} are held out." + remedy * (
+            table.clock in table.features
+        )
+    else:
+        cause = "the only input" if is_curve(table) else "shuffled"
+        yield f"The clock {table.clock!r} is {cause}, so the errors hold for no later time."
+
+
+def _table_lines(summary: dict[str, Any]) -> Iterator[str]:
+    yield _line("RMSE at new inputs", "validation", "held out")
+    for name, score in summary["models"].items():
+        yield _line(name, score["validation_rmse"] or "-", score["rmse"])
+    yield ""
+    yield f"Chosen by validation: {summary['model']}."
+    if summary["seen_rmse"] is not None:
+        yield f"At a setting that was replicated, its RMSE is {summary['seen_rmse']:.4g}."
+    yield from _interval_lines(summary["interval"])
+
+
+def _interval_lines(interval: dict[str, Any]) -> Iterator[str]:
+    if interval["drifts"]:
+        yield "The errors drift with time. Later ones may be larger, and no coverage is promised."
+        return
     nominal = f"{100 * interval['nominal']:g}%"
-    return [
-        _line("Model", "held-out RMSE"),
-        *(_line(name, score["rmse"]) for name, score in summary["models"].items()),
-        "",
-        f"Too few rows to calibrate a {nominal} interval."
-        if interval["width"] is None
-        else f"Calibrated {nominal} interval: +/- {interval['width'] / 2:.4g}, "
-        f"which covers {interval['coverage']:.1%} of the held-out rows.",
-    ]
+    if interval["width"] is None:
+        yield f"Too few distinct inputs to calibrate a {nominal} interval at new ones."
+    else:
+        yield (
+            f"Calibrated {nominal} interval: +/- {interval['width'] / 2:.4g}, "
+            f"which covers {interval['coverage']:.1%} of the held-out rows."
+        )
+    if interval["seen_width"] is not None:
+        yield f"{nominal} interval at a replicated setting: +/- {interval['seen_width'] / 2:.4g}."
+    between = [f"{name!r} +/- {w / 2:.4g}" for name, w in interval["between_levels"].items() if w]
+    if between:
+        yield f"Between the levels of an input it is wider: {', '.join(between)}."
 
 
 def _series_lines(summary: dict[str, Any]) -> list[str]:

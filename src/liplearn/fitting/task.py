@@ -26,7 +26,9 @@ class FitTask(FileOptions):
     experiment: str | None = None
     """A column that tells experiments apart. Lags never cross from one into the next."""
     time_series: bool = False
-    """Split a table without lags in order of time, and not at random."""
+    """Split a table without lags in the order of its rows, as one with a clock always is."""
+    shuffle: bool = False
+    """Split a table at random in spite of its clock, which is then a setting like any other."""
     test_fraction: Share = 0.2
     """The share of the rows that is held out."""
     coverage: Share = 0.9
@@ -44,4 +46,6 @@ class FitTask(FileOptions):
             raise ValueError("a model with lags has no bounds, since measured lags are noisy")
         if self.experiment is not None and not self.lags:
             raise ValueError("an experiment column needs lags")
+        if self.shuffle and (self.lags or self.time_series):
+            raise ValueError("a series cannot be shuffled")
         return self

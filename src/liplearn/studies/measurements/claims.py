@@ -44,7 +44,7 @@ def _summary(case: xr.Dataset) -> dict[str, Any]:
     summary: dict[str, Any] = json.loads(label(case, "summary"))
     for model, score in summary["models"].items():
         score["rmse"] = float(case["rmse"].sel(model=model).mean())
-    if summary["interval"]:
+    if has(case, "interval_misses"):
         summary["interval"]["width"] = float(case["interval_width"].mean())
         summary["interval"]["coverage"] = 1 - float(
             case["interval_misses"].sum() / case["block_rows"].sum()
@@ -59,12 +59,15 @@ def _summary(case: xr.Dataset) -> dict[str, Any]:
     return summary
 
 
-def _accuracy(case: xr.Dataset, summary: dict[str, Any], judge: Judge) -> Finding:
-    """Of the interpolating model that did best in validation, even where the linear one won."""
+def best_interpolation(summary: dict[str, Any]) -> str:
+    """The interpolating model that did best in validation, even where the linear one won."""
     validation = {name: score["validation_rmse"] for name, score in summary["models"].items()}
     validated = [name for name in (ON_RESIDUALS, INTERPOLATION) if validation.get(name) is not None]
-    model = min(validated, key=validation.__getitem__, default=INTERPOLATION)
-    squares = case["squared_error"]
+    return min(validated, key=validation.__getitem__, default=INTERPOLATION)
+
+
+def _accuracy(case: xr.Dataset, summary: dict[str, Any], judge: Judge) -> Finding:
+    model, squares = best_interpolation(summary), case["squared_error"]
     ratios = np.sqrt(_ratio(case, squares.sel(model=model), squares.sel(model=LINEAR)))
     finding = replace(judge.at_most(Estimate.from_resamples(ratios), 1), note=model)
     return (

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from liplearn.fitting.assessment import INTERPOLATION, LINEAR, NEIGHBOURS, ON_RESIDUALS
 from liplearn.studies.datasets import each_case, has, label
 from liplearn.studies.drawing import THEORY, Drawing, literal, panels, shared_legend
+from liplearn.studies.measurements.claims import best_interpolation
 
 COLOURS = {INTERPOLATION: "C0", ON_RESIDUALS: "C2", LINEAR: "C1", NEIGHBOURS: "C4"}
 Panel = Callable[[Axes, xr.Dataset, dict[str, Any]], pd.DataFrame]
@@ -81,7 +82,7 @@ def _against_measured(axes: Axes, case: xr.Dataset, summary: dict[str, Any]) -> 
     if has(case, "lower"):
         table = table.assign(lower=case["lower"], upper=case["upper"])
         axes.vlines(measured, table["lower"], table["upper"], "0.8", linewidth=0.5, label="bounds")
-    for model in (LINEAR, INTERPOLATION):
+    for model in (LINEAR, best_interpolation(summary)):
         axes.plot(measured, table[model], ".", color=COLOURS[model], markersize=2, label=model)
     axes.axline((measured.mean(), measured.mean()), slope=1, **THEORY)
     axes.set(xlabel=f"measured {_target(summary)}", ylabel="predicted")

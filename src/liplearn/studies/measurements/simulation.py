@@ -6,7 +6,7 @@ import xarray as xr
 
 from liplearn.arrays import Floats
 from liplearn.fitting.assess import assess, read_task
-from liplearn.fitting.assessment import INTERPOLATION, Assessment
+from liplearn.fitting.assessment import Assessment
 from liplearn.fitting.summary import summarise
 from liplearn.studies.datasets import variable
 from liplearn.studies.measurements.settings import Case
@@ -19,11 +19,14 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
     task = case.model_copy(update={"file": case.path})
     try:
         table = read_task(task)
-        assessments = [assess(table, task, int(seed.generate_state(1)[0])) for seed in seeds]
+        first, *others = (int(seed.generate_state(1)[0]) for seed in seeds)
+        assessments = [example := assess(table, task, first)]
+        # A clock leaves one split, and the config could not know of it.
+        assessments += [example if example.is_ordered else assess(table, task, s) for s in others]
     except ValueError as error:
         raise OSError(error) from None  # the pipeline shows these without a traceback
     scores = xr.concat([_scores(assessment) for assessment in assessments], "replicate")
-    return scores.assign(_example(assessments[0], case))
+    return scores.assign(_example(example, case))
 
 
 def _scores(assessment: Assessment) -> xr.Dataset:
@@ -39,10 +42,9 @@ def _scores(assessment: Assessment) -> xr.Dataset:
     }
     if interval := assessment.interval:
         variables["interval_width"] = variable("", interval.width, "width of the interval")
+        misses = np.full(BLOCKS, np.nan) if interval.misses is None else interval.misses
         variables["interval_misses"] = variable(
-            "block",
-            _by_block(np.where(errors[INTERPOLATION] > interval.width / 2, 1.0, 0.0)),
-            "held-out rows outside the interval",
+            "block", _by_block(misses.astype(float)), "held-out rows outside the interval"
         )
     if bounds := assessment.bounds:
         width, violations = bounds.width, float(len(bounds.violating_rows))
