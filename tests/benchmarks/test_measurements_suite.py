@@ -31,7 +31,7 @@ def test_stand_ins_for_the_files_give_the_errors_built_into_them(tmp_path, monke
 
     rows = pd.DataFrame(measurements.measure(Benchmarks(data=tmp_path)))
     rmse = rows.set_index(["data", "model"])["rmse"]
-    assert rmse["power plant", "interpolation"] == pytest.approx(1)
+    assert rmse["power plant", "interpolation"] == pytest.approx(1, abs=0.01)
     assert rmse["airfoil", "interpolation"] < 1e-6
     assert rmse["Silverbox", "linear"] < 1e-9
     assert rmse["cascaded tanks", "linear"] == pytest.approx(

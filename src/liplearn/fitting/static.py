@@ -1,6 +1,7 @@
 """Models of a table whose rows stand alone."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from sklearn.base import clone
@@ -17,6 +18,7 @@ from liplearn.estimators.calibration import (
 )
 from liplearn.estimators.replicates import number_settings
 from liplearn.estimators.tuned import STRUCTURES, TunedInterpolator, best_structure
+from liplearn.files.tables.cells import list_rows
 from liplearn.files.tables.table import Table
 from liplearn.fitting.assessment import NEIGHBOURS, Assessment, Interval, Score, is_curve
 from liplearn.fitting.bounds import find_refutation, held_out_bounds
@@ -52,6 +54,9 @@ def assess_table(
     scores[NEIGHBOURS] = score(neighbours.fit(X, y).predict(queries))
     chosen = best_structure({name: models[name].validation_rmse_ for name in models}, y.std())
     model = models[chosen]
+    if len(wild := table.row_numbers[fitted[model.wild_rows_]]):
+        note = f"Far from all other rows, so counted as errors and not fitted: {list_rows(wild)}."
+        table = replace(table, notes=(*table.notes, note))
 
     bounds = refutation = None
     if task.lipschitz is not None:
