@@ -1,3 +1,5 @@
+import json
+
 import formulas
 import numpy as np
 import pytest
@@ -57,16 +59,18 @@ def test_the_crossover_is_where_two_known_rates_meet():
     labels = {
         "estimator": ["interpolation"] * 6 + ["rival"] * 6,
         "eta": etas * 2,
-        **dict.fromkeys(
-            ["d", "alpha", "max_n", "replicates", "target", "noise", "design"], [1] * 12
-        ),
+        **dict.fromkeys(["max_n", "replicates"], [4] * 12),
         "role": ["test"] * 12,
     }
     results = xr.Dataset(
         {"sup_error": (["case", "replicate", "bandwidth", "n"], errors)},
         {"case": list("abcdefghijkl"), "n": n} | {key: ("case", v) for key, v in labels.items()},
     )
-    assert dict(crossovers(results))["rival"] == pytest.approx([1.5] * 3)
+    settings = {
+        case: {"estimator": name} for case, name in results["estimator"].to_series().items()
+    }
+    ((rival, estimate, _),) = crossovers(results.assign_attrs(settings=json.dumps(settings)))
+    assert (rival, estimate[:3]) == ("rival", pytest.approx([1.5] * 3))
 
 
 def test_no_rates_case_skips_a_size_that_another_records_within_its_range():

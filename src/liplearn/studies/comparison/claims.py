@@ -21,7 +21,7 @@ def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
         finding = judge.rate(at_best_bandwidth(case["sup_error"]), label(case, "exponent"))
         claim = "Own estimator" if _is_own(case) and role == "extension" else "Table 1"
         yield Claim(claim, name, role, "sup error", finding)
-    found = list(_crossovers(results))
+    found = list(crossovers(results))
     for rival in dict.fromkeys(rival for rival, _, _ in found):
         estimates, settings = zip(*(row[1:] for row in found if row[0] == rival), strict=True)
         for estimate, where in zip(estimates, distinctions(settings), strict=True):
@@ -101,7 +101,7 @@ def _contests(problem: xr.Dataset) -> list[dict[str, object]]:
     ]
 
 
-def _crossovers(results: xr.Dataset) -> Iterator[tuple[str, Estimate, dict[str, str]]]:
+def crossovers(results: xr.Dataset) -> Iterator[tuple[str, Estimate, dict[str, str]]]:
     """For each rival, the η at which its slope overtakes interpolation's, and their settings."""
     named = methods(results)
     tests = results.sel(case=results["role"] == "test")
