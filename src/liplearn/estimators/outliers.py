@@ -6,8 +6,8 @@ from liplearn.arrays import Booleans, Floats
 
 LEAST_RATIO = 3
 TAIL = 20
-# A Pareto tail of any weight shows a gap this many times its usual one in 1 sample of 1,000.
-SURPRISE = 8
+# The share of samples in which a Pareto tail of any weight shows such a gap at one rank.
+FALSE_ALARMS = 1e-3
 
 
 def far_off(values: Floats) -> Booleans:
@@ -27,6 +27,9 @@ def far_off(values: Floats) -> Booleans:
     weighted = steps * np.arange(1, len(steps) + 1)
     most = min(max(3, len(levels) // 100), len(steps) - 2)
     for last in np.flatnonzero(steps[: max(most, 0)] > np.log(LEAST_RATIO))[::-1]:
-        if weighted[last] > SURPRISE * weighted[last + 1 :][:TAIL].mean():
+        inner = weighted[last + 1 :][:TAIL]
+        # A geometric decay that sinks into noise has equal steps all the way out.
+        is_decay = last > 2 and steps[last] < 2 * np.median(steps[:last])
+        if not is_decay and (1 + weighted[last] / inner.sum()) ** -len(inner) < FALSE_ALARMS:
             return np.asarray(distances >= outer[last])
     return np.zeros(len(values), bool)

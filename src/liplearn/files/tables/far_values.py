@@ -65,6 +65,7 @@ def _refuse(
     )
 
 
+@np.errstate(over="ignore")
 def _is_far(values: Floats, is_series: bool) -> Booleans:
     levels, counts = np.unique(values, return_counts=True)
     is_far = far_off(levels)
@@ -76,19 +77,15 @@ def _is_far(values: Floats, is_series: bool) -> Booleans:
     rest = levels[~is_far]
     changes = np.count_nonzero(np.diff(values))
     is_stepped = is_series and 5 * changes < len(values) and 2 * len(levels) > changes
-    is_set = is_stepped or (len(rest) <= MOST_SETTINGS and np.median(counts) > 1)
+    has_few_levels = len(rest) <= MOST_SETTINGS and np.median(counts) > 1
     found = np.isin(values, levels[is_far])
     for level, count in zip(levels[is_far], counts[is_far], strict=True):
         if _is_customary(level) or level < 0 <= rest[0]:
             continue
         is_level = values == level
-        if count > 1:
-            is_remote = max(rest[0] - level, level - rest[-1]) > 30 * np.ptp(rest)
-            starts_at_rest = is_series and level == 0 and is_level[:count].all()
-            is_far_level = not starts_at_rest and (not is_set or (is_remote and not is_stepped))
-        else:
-            is_far_level = not is_series or _is_spike(values, is_level.argmax(), rest)
-        found[is_level] = is_far_level
+        is_remote = max(rest[0] - level, level - rest[-1]) > 30 * np.ptp(rest)
+        is_setting = count > 1 and (is_stepped or (has_few_levels and not is_remote))
+        found[is_level] = not (is_setting or (is_series and _is_motion(values, level, rest)))
     return found
 
 
@@ -101,12 +98,15 @@ def _marker_at_an_end(levels: Floats, counts: Integers) -> slice | None:
             is_customary, repeats = all(map(_is_customary, outer)), counts[ends].min() > 1
             is_negative = outer.max() < 0 <= rest.min()
             if len(rest) <= NEIGHBOURS:
-                is_marker = (is_customary or (is_negative and repeats)) and gap > 10 * span
+                span = np.ptp([level for level in rest if not _is_customary(level)] or rest)
+                is_marker = (is_customary or (is_negative and counts.max() > 2)) and gap > 10 * span
             else:
                 # Zeros beside a skewed column, or a limit that is often reached, leave no such gap.
-                is_cut_off = gap > 2 * abs(rest[NEIGHBOURS] - rest[0])
-                is_marker = (is_customary and gap > (0.5 if repeats else 1) * span) or (
-                    repeats and is_cut_off and gap > (0.05 if is_negative else 2) * span
+                edge = abs(rest[NEIGHBOURS] - rest[0])
+                is_marker = (
+                    (is_customary and gap > (0.5 if repeats else 1) * span)
+                    or (is_negative and gap > max(0.05 * span, (2 if repeats else 10) * edge))
+                    or (repeats and gap > 2 * span and edge < span / 2)
                 )
             if is_marker:
                 return ends
@@ -115,14 +115,17 @@ def _marker_at_an_end(levels: Floats, counts: Integers) -> slice | None:
 
 def _is_customary(value: float) -> bool:
     """Nines, the ends of a 16-bit or 32-bit range, and 1e20 or more as a round number."""
-    pattern = r"-?(99+(\.9+)?|9\.99+(e\+\d+)?|3276[78]|65535|214748364[78]|1e\+[2-9]\d+)"
+    pattern = r"-?(99+(\.9+)?|9\.99+e\+\d+|3276[78]|65535|214748364[78]|1e\+[2-9]\d+)"
     return re.fullmatch(pattern, _spelt(value)) is not None
 
 
-def _is_spike(values: Floats, at: int | np.intp, rest: Floats) -> bool:
-    """A transient of a series leads up to its peak or away from it."""
-    beside = np.r_[values[max(at - 1, 0) : at], values[at + 1 : at + 2]]
-    return bool((beside < rest[-1]).all() if values[at] > rest[-1] else (beside > rest[0]).all())
+def _is_motion(values: Floats, level: float, rest: Floats) -> bool:
+    """A series may start at rest, and a transient leads up to its peak or away from it."""
+    is_level = values == level
+    if level == 0 and is_level[: max(is_level.sum(), 2)].all():
+        return True
+    beside = values[np.convolve(is_level, [1, 1, 1], "same").astype(bool) & ~is_level]
+    return bool(np.mean(beside >= rest[-1] if level > rest[-1] else beside <= rest[0]) >= 0.5)
 
 
 def _spelt(value: float) -> str:

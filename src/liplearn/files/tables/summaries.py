@@ -23,6 +23,7 @@ MOST_COLUMNS = 12
 COINCIDENCE = 1e-4
 
 
+@np.errstate(all="ignore")
 def labelled_summaries(columns: Sequence[Column]) -> Booleans:
     """A label needs support, since `max` and `Total` are also a setting and a company."""
     found = np.zeros(len(columns[0].cells), bool)
@@ -49,6 +50,7 @@ def labelled_summaries(columns: Sequence[Column]) -> Booleans:
     return found
 
 
+@np.errstate(all="ignore")
 def unlabelled_summaries(columns: Sequence[Column]) -> Booleans:
     """Sums and means of the rows above or below, of all of them or of a group."""
     values = _values(columns)
@@ -108,33 +110,31 @@ def _below_their_rows(values: Floats) -> Booleans:
     found, start, has_sum = np.zeros(count, bool), 0, False
     while group := _first_summary(values[start:], COINCIDENCE / min(count, LONGEST_GROUP)):
         at, has_sum = start + group[0], has_sum or group[1]
-        rows, found[at] = values[start:at], True
+        above, found[at] = _running(values[start:at], at - start - 1), True
         start = at + 1
-        while start < count and _chance_after(rows, values[start]) < COINCIDENCE:
+        while start < count and _chances(values[[start]], *above)[0] < COINCIDENCE:
             found[start] = True
             start += 1
     # Means of groups come in numbers. One alone, inside the table, is a coincidence.
     if found.sum() == 1 and not has_sum:
         found[:] = False
 
-    for at in range(max(count - FOOTER_ROWS, 3), count):
-        if found[at] or not _may_summarise(values, at):
-            continue
-        data, later = values[:at][~found[:at]], values[at + 1 :][~found[at + 1 :]]
-        if _chance_after(data, values[at]) < COINCIDENCE and (
-            all(_is_statistic(row, data) for row in later)
-        ):
-            found[at:] = True
+    return found | _footer(
+        np.where(found[:, None], np.nan, values) if found.any() else values, values
+    )
+
+
+def _footer(data: Floats, values: Floats) -> Booleans:
+    """The last rows, if all are statistics of the data above, and one is its sum or mean."""
+    first, found = max(len(data) - FOOTER_ROWS, 3), np.zeros(len(data), bool)
+    if len(data) > first:
+        for at, above in enumerate(zip(*_running(data[:-1], first - 1), strict=True), first):
+            if _chances(values[at:], *above).min() < COINCIDENCE and all(
+                _is_statistic(row, data[:at]) for row in values[at:]
+            ):
+                found[at:] = True
+                break
     return found
-
-
-def _may_summarise(values: Floats, at: int) -> bool:
-    """A quick test for long tables: a mean lies near the middle, and a sum far from it."""
-    if at <= LONGEST_GROUP:
-        return True
-    sample = pd.DataFrame(values[: at : at // LONGEST_GROUP])
-    distance = np.abs(values[at] - sample.mean()) / sample.std()
-    return bool(2 * ((distance > 0.1) & (distance < 3)).sum() <= len(distance))
 
 
 def _first_summary(values: Floats, threshold: float) -> tuple[int, bool] | None:
@@ -152,18 +152,18 @@ def _first_summary(values: Floats, threshold: float) -> tuple[int, bool] | None:
     return None
 
 
-def _chance_after(rows: Floats, row: Floats) -> float:
-    return float(_chances(row[None], *(running[-1:] for running in _running(rows)))[0])
+def _running(rows: Floats, first: int = 0) -> tuple[Floats, ...]:
+    """Down to each row from `first` on: the count, sum, least, greatest and resolution."""
+    head, tail = rows[:first], rows[first:]
+    return (
+        np.isfinite(head).sum(axis=0) + np.cumsum(np.isfinite(tail), axis=0, dtype=float),
+        np.nansum(head, axis=0) + np.nancumsum(tail, axis=0),
+        np.fmin(np.fmin.reduce(head, initial=np.nan), np.fmin.accumulate(tail)),
+        np.fmax(np.fmax.reduce(head, initial=np.nan), np.fmax.accumulate(tail)),
+        np.broadcast_to(_resolution(rows[:100]).min(axis=0), tail.shape),
+    )
 
 
-def _running(rows: Floats) -> tuple[Floats, ...]:
-    """For the first row, the first two and so on: count, sum, least, greatest and resolution."""
-    finest = np.broadcast_to(_resolution(rows[:100]).min(axis=0), rows.shape)
-    count = np.cumsum(np.isfinite(rows), axis=0, dtype=float)
-    return count, np.nancumsum(rows, 0), np.fmin.accumulate(rows), np.fmax.accumulate(rows), finest
-
-
-@np.errstate(all="ignore")
 def _chances(
     rows: Floats, count: Floats, total: Floats, low: Floats, high: Floats, finest: Floats
 ) -> Floats:
@@ -174,20 +174,21 @@ def _chances(
     is_sum, is_mean = np.abs(rows - total) <= slack, np.abs(rows - mean) <= rounding
     chance = np.minimum(8 * np.where(is_mean, rounding, slack) / span, 1)
     # Designs, ramps, steps and doublings meet their own sums and means by construction.
-    is_regular = np.abs(mean - (low + high) / 2) <= finest / 2 + 1e-4 * span
+    is_regular = np.zeros(rows.shape, bool)
+    is_regular |= np.abs(mean - (low + high) / 2) <= finest / 2 + 1e-4 * span
     for special in 0, low, high, 2 * high:
         is_regular |= np.abs(rows - special) <= np.where(is_mean, rounding, slack)
     chance[is_regular] = 1
     stands_out = is_sum & (np.abs(rows) > 2.5 * np.maximum(high, -low)) & (count > 3)
+    stands_out &= np.abs(rows) > 4 * slack
     chance[stands_out] = np.minimum(chance, 0.009 * np.minimum(10 / count, 1))[stands_out]
     # A column that disagrees, such as a counter, is forgiven only if the others are telling.
     is_filled, agrees = np.isfinite(rows), is_sum | is_mean
     chance = np.where(agrees, chance, np.where(is_filled, 100, 0.1)).prod(axis=1)
-    is_possible = (2 * agrees.sum(axis=1) > is_filled.sum(axis=1)) & (count.max(axis=1) >= 3)
+    is_possible = (2 * agrees.sum(axis=1) > is_filled.sum(axis=1)) & (count.max(axis=-1) >= 3)
     return np.where(is_possible, chance, 1)
 
 
-@np.errstate(all="ignore")
 def _resolution(values: Floats) -> Floats:
     """The place of each value's last decimal, from 1 down to a billionth of the value."""
     resolution = np.abs(values) * 1e-9

@@ -38,7 +38,7 @@ def read_text(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
 
     lines = _first_lines(text)
     separator = _find_separator(lines, options)
-    usual_width = mode(map(len, data_sample(_split_each(lines, separator)) or [[]]))
+    usual_width = mode([len(row) for row in _split_each(lines, separator)[::-1] if any(row)] or [0])
     text = without_stray_quotes(text, separator.replace(WHITESPACE, " "), usual_width)
     head = _split(_first_lines(text), separator)
     header = find_header(head, asked, options)
