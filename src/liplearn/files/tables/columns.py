@@ -75,19 +75,14 @@ class Column:
         return np.where(np.isfinite(values), values, np.nan)
 
     def holds(self, markers: Sequence[str]) -> Booleans:
-        """Where a cell is one of the markers. `name=-999` is a marker for that column alone."""
-        own = [m.rpartition("=") for m in markers]
-        markers = [*markers, *(m for name, _, m in own if name_key(name) == name_key(self.name))]
+        """Where a cell is one of the markers."""
         found = np.zeros(len(self.cells), bool)
         if not markers:
             return found
-        for marker in markers:
-            for decimal in self.decimal or ".", ".", ",":
-                if np.isfinite(number := parse_number(marker, decimal)):
-                    found |= is_same(self.values, number)
-                    break
+        for number in marker_numbers(self.name, markers, self.decimal or "."):
+            found |= is_same(self.values, number)
         unread = np.isnan(self.values)
-        found[unread] = pd.Series(_as_text(self.cells[unread])).isin(markers)
+        found[unread] = pd.Series(_as_text(self.cells[unread])).isin(_own(self.name, markers))
         return found
 
     def refuse(self, faulty: Booleans, expected: str = "finite number") -> None:
@@ -168,6 +163,20 @@ class Column:
             or not all(map(TWO_READINGS.fullmatch, grouped))
             or not any(self.decimal in cell or re.search("[0-9]{4}", cell) for cell in text)
         )
+
+
+def marker_numbers(name: str, markers: Sequence[str], decimal: str) -> list[float]:
+    """The markers of that column that are numbers, with either decimal mark."""
+    readings = (
+        [parse_number(m, mark) for mark in (decimal, ".", ",")] for m in _own(name, markers)
+    )
+    return [number for each in readings for number in list(filter(np.isfinite, each))[:1]]
+
+
+def _own(name: str, markers: Sequence[str]) -> list[str]:
+    """`name=-999` is a marker for that column alone."""
+    parts = (marker.rpartition("=") for marker in markers)
+    return [*markers, *(marker for its, _, marker in parts if name_key(its) == name_key(name))]
 
 
 def is_same(values: Floats, number: float) -> Booleans:

@@ -23,6 +23,7 @@ _COMPACT = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+ ?(?:Z|[-+][\d:]+)?)?|\d{8}T\d{4,6}Z?|")
 _TIME = re.compile(
+    r"(?:(?P<days>\d+) days?,? )?"
     r"(?P<first>\d+)(?::|(?P<dots>\.)(?=\d\d\.\d\d$))(?P<second>[0-5]?\d)"
     r"(?:(?(dots)\.|:)(?P<third>[0-6]?\d(?:[.,:]\d+)?)|(?P<fraction>[.,]\d+))?"
     r"\s*(?:(?P<half>[ap])\.?m\.?)?\s*[a-z]{0,4}"
@@ -121,6 +122,7 @@ def _time_of_day(text: str) -> float:
     if not (time := _TIME.fullmatch(text.lstrip())):
         return np.nan
     first, second = int(time["first"]), int(time["second"])
+    first += 24 * int(time["days"] or 0)
     if time["fraction"]:
         return 60 * first + second + float("." + time["fraction"][1:])
     if time["half"]:
