@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from liplearn.arrays import Booleans, Floats, Integers
 from liplearn.estimators.calibration import root_mean_square
@@ -18,12 +19,11 @@ def number_settings(columns: Iterable[Floats | Integers]) -> Integers:
     """One number for each distinct row, from 0 and in order of first appearance."""
     labels: Integers | int = 0
     for column in columns:
-        levels, codes = np.unique(column, return_inverse=True)
-        if len(levels) == len(column):
-            return np.arange(len(column))
-        pairs = labels * len(levels) + codes
-        _, first, labels = np.unique(pairs, return_index=True, return_inverse=True)
-    return np.asarray(first.argsort().argsort()[labels])
+        codes, levels = pd.factorize(column)
+        labels, settings = pd.factorize(labels * len(levels) + codes)
+        if len(settings) == len(column):
+            break
+    return np.asarray(labels)
 
 
 class Replicates(NamedTuple):

@@ -105,6 +105,11 @@ class TunedInterpolator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         setting, between the levels of a design, or at any other input. It is infinite where the
         rows are too few for the coverage, or their errors drift.
         """
+        predicted, radii = self.predict(X), self.interval_radii(X, coverage)
+        return predicted - radii, predicted + radii
+
+    def interval_radii(self, X: ArrayLike, coverage: float = 0.9) -> Floats:
+        """Half the width of `predict_interval` at each row of X."""
         points = self._points(X)
         radii = np.full(len(points), self.interval_radius(coverage))
         for levels in self.levels_:
@@ -112,8 +117,7 @@ class TunedInterpolator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         seen = self.replicates_
         if seen and (radius := conformal_radius(seen.errors, coverage)) < np.inf:
             radii[seen.find(points)[0]] = radius
-        predicted = self._predict(points)
-        return predicted - radii, predicted + radii
+        return radii
 
     def interval_radius(self, coverage: float = 0.9) -> float:
         """Half the width of `predict_interval` at a new input that is like the fitted ones."""

@@ -16,6 +16,7 @@ Structure: TypeAlias = Literal["linear", "interpolation", "linear + interpolatio
 
 # More rows than these would cost time and hardly move the scales or a quantile.
 SEARCH_SAMPLES, SEARCH_ROWS, CALIBRATION_ROWS = 100_000, 4_000, 10_000
+MANY_ROWS = 1_000
 # With fewer, the scales fit the held-out rows well enough to make their errors look small.
 ROWS_PER_SCALE = 50
 MOST_LEVELS, SETTINGS_PER_LEVEL = 100, 4
@@ -122,7 +123,7 @@ class Validation:
 
     def _search_folds(self) -> list[Fold]:
         """Building a fold's tree is most of the work, so many rows are searched in wider folds."""
-        is_many = SEARCH_ROWS < len(self.y) < FOLDS * SEARCH_ROWS and not self.is_ordered
+        is_many = MANY_ROWS < len(self.y) < FOLDS * SEARCH_ROWS and not self.is_ordered
         return cross_folds(self.fold_of_row // (1 + is_many), SEARCH_ROWS, SEARCH_SAMPLES)
 
     def _slopes(self, structure: Structure, folds: Sequence[Fold]) -> Floats:

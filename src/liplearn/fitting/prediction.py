@@ -62,10 +62,12 @@ def predict(model: Any, queries: Table, assessment: Assessment, task: FitTask) -
         is_outside = ~((seen.min(axis=0) <= run) & (run <= seen.max(axis=0))).all(axis=1)
     else:
         X = _named_inputs(queries, fitted.features)
-        is_outside, (low, high) = model.is_outside(X), model.predict_interval(X, task.coverage)
+        predicted, radii = model.predict(X), model.interval_radii(X, task.coverage)
+        is_outside = model.is_outside(X)
         if fitted.clock in fitted.features and not assessment.is_ordered:
-            low[is_outside], high[is_outside] = -np.inf, np.inf  # a shuffle tests no forecast
-        columns = {"predicted": model.predict(X), "interval_low": low, "interval_high": high}
+            radii[is_outside] = np.inf  # a shuffle tests no forecast
+        low, high = predicted - radii, predicted + radii
+        columns = {"predicted": predicted, "interval_low": low, "interval_high": high}
         if task.lipschitz is not None and assessment.refutation is None:
             bounds = bounding_model(fitted, task, slice(None)).predict_bounds(queries.X)
             columns["bound_low"], columns["bound_high"] = bounds

@@ -71,7 +71,7 @@ def assess_table(
         chosen,
         clone(model),
         is_ordered,
-        _interval(model, queries, measured, weights, task.coverage),
+        _interval(model, queries, measured, scores[chosen].predicted, weights, task.coverage),
         model.replicates_ and root_mean_square(model.replicates_.errors),
         bounds,
         refutation,
@@ -92,10 +92,15 @@ def _split(settings: Integers, fraction: float, seed: int | None) -> tuple[Integ
 
 
 def _interval(
-    model: TunedInterpolator, X: Floats, y: Floats, weights: Floats, coverage: float
+    model: TunedInterpolator,
+    X: Floats,
+    y: Floats,
+    predicted: Floats,
+    weights: Floats,
+    coverage: float,
 ) -> Interval:
-    low, high = model.predict_interval(X, coverage)
-    errors, misses = model.predict(X) - y, (y < low) | (y > high)
+    errors = predicted - y
+    misses = np.abs(errors) > model.interval_radii(X, coverage)
     drifts = model.time_series and (
         model.drifts_ or errors_drift(errors, y.std()) or outgrow(errors, model.residuals_)
     )
