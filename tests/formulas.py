@@ -3,12 +3,14 @@
 import numpy as np
 
 
-def distances(A, B, p=2, alpha=1.0, scale=1.0, shift=0.0):
-    gaps = abs(np.asarray(A, float)[:, None] - np.asarray(B, float)) * scale
+def distances(A, B, p=2, alpha=1.0, scale=1.0, radius=0.0, period=np.inf):
+    gaps = abs(np.asarray(A, float)[:, None] - np.asarray(B, float))
+    radii = np.broadcast_to(radius, np.shape(A))[:, None]
+    gaps = np.maximum(np.minimum(gaps, period - gaps) + radii, 0) * scale
     largest = gaps.max(axis=2)
     unit = np.where(largest > 0, largest, 1)  # so that powers neither overflow nor vanish
     norm = unit * np.linalg.norm(gaps / unit[..., None], ord=p, axis=2)
-    return np.maximum(norm + shift, 0) ** alpha
+    return norm**alpha
 
 
 def envelopes(X, y, queries, lipschitz, **metric):

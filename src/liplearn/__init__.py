@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from liplearn.estimators.interpolator import LipschitzInterpolator as LipschitzInterpolator
     from liplearn.estimators.lacki import LACKI as LACKI
     from liplearn.estimators.lagged import LaggedModel as LaggedModel
+    from liplearn.estimators.refutation import RefutedConstants as RefutedConstants
     from liplearn.estimators.regressor import LipschitzRegressor as LipschitzRegressor
     from liplearn.estimators.selection import select_by_simulation as select_by_simulation
     from liplearn.estimators.strategy import OnlineStrategy as OnlineStrategy
@@ -18,6 +19,7 @@ _MODULES = {
     "LACKI": "estimators.lacki",
     "LaggedModel": "estimators.lagged",
     "LipschitzInterpolator": "estimators.interpolator",
+    "RefutedConstants": "estimators.refutation",
     "TunedInterpolator": "estimators.tuned",
     "select_by_simulation": "estimators.selection",
     "LipschitzNetwork": "neural.network",

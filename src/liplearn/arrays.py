@@ -1,4 +1,4 @@
-"""Names for the array types that the package passes around."""
+"""Names for the array types that the package passes around, and a check that they all need."""
 
 from typing import TypeAlias
 
@@ -8,3 +8,11 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
 Booleans: TypeAlias = NDArray[np.bool_]
+
+
+def refuse_masked(*arrays: object, name: str = "The data") -> None:
+    """NumPy and scikit-learn drop a mask without a word, and use the value under it."""
+    for array in arrays:
+        for part in array if isinstance(array, (list, tuple)) else (array,):
+            if isinstance(part, np.ma.MaskedArray) and np.ma.is_masked(part):
+                raise ValueError(f"{name} must have no masked values. Leave them out.")

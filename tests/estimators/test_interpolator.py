@@ -131,7 +131,6 @@ def test_partial_fit_equals_a_refit_even_after_a_change_of_parameters(data, make
         ([0.5, 0.5], [9.0], "2D array"),
         ([[0.5, 0.5]], [9.0, 9.0], "inconsistent numbers"),
         ([[0.5, 0.5]], [[9.0, 9.0]], "2 outputs"),
-        (np.ma.masked_equal([[0.5, 0.1]], 0.1), [9.0], "masked"),
     ],
 )
 @pytest.mark.parametrize("metric", [None, cdist])
@@ -139,7 +138,7 @@ def test_refused_samples_leave_the_model_as_it_was(data, metric, X, y, cause):
     model = LipschitzInterpolator(2, metric=metric).fit(*data[:2])
     before = model.predict(data[2])
     with pytest.raises(ValueError, match=cause):
-        model.partial_fit(np.asanyarray(X), np.array(y))
+        model.partial_fit(np.array(X), np.array(y))
     np.testing.assert_array_equal(model.predict(data[2]), before)
 
 
@@ -177,6 +176,44 @@ def test_an_impossible_parameter_is_named(data, parameters):
 def test_a_query_that_has_no_answer_is_refused(data, value, cause):
     with pytest.raises(ValueError, match=cause):
         LipschitzInterpolator(1e30).fit(*data[:2]).predict(np.array([[0, value]]))
+
+
+@pytest.mark.parametrize("make", [LACKI, lambda noise: LipschitzInterpolator(1, noise)])
+def test_a_pair_that_could_be_a_bound_for_each_of_two_outputs_is_refused(data, make):
+    X, y = data[0], data[0] / 2
+    spellings = r"ambiguous.*\[\(0.0, 0.0\), \(-0.3, 0.3\)\].*\[\(0.0, 0.3\), \(0.0, 0.3\)\]"
+    with pytest.raises(ValueError, match=spellings):
+        make([0, 0.3]).fit(X, y)
+    with pytest.raises(ValueError, match="ambiguous"):
+        make([0.1, 0.3]).fit(X, y)
+    expected = make([(-0.1, 0.3)] * 2).fit(X, y).predict(X)
+    np.testing.assert_array_equal(make([-0.1, 0.3]).fit(X, y).predict(X), expected)
+    assert make([0, 0.3]).fit(X, y[:, [0, 1, 1]]).predict(X).shape == (len(X), 3)
+
+
+@pytest.mark.parametrize("wrap", [lambda array: array, list, tuple])
+def test_masked_values_are_refused_everywhere(wrap):
+    X, y = np.array([[0.0, 1.0], [2.0, 3.0]]), np.array([[0.0, 1.0], [1.0, 2.0]])
+    masked, row = wrap(np.ma.masked_equal(X, 3)), wrap(np.ma.masked_equal(X[1], 3))
+    model = LipschitzInterpolator(2, 0.1).fit(wrap(np.ma.array(X)), y)
+    before = model.predict(X)
+    calls = [
+        lambda: model.fit(masked, y),
+        lambda: model.partial_fit(X, masked),
+        lambda: model.predict(masked),
+        lambda: model.predict_bounds(masked),
+        lambda: model.score(X, masked),
+        lambda: model.score(X, y, sample_weight=row),
+        lambda: LipschitzInterpolator(row).fit(X, y),
+        lambda: LipschitzInterpolator(1, scale=row).fit(X, y),
+        lambda: LACKI(wrap(np.ma.masked_equal([[-1, 1], [-3, 3]], 3))).fit(X, y),
+        lambda: LACKI(0, kappa=row).fit(X, y),
+        lambda: LACKI(0, metric=lambda A, B: masked).fit(X, y),
+    ]
+    for call in calls:
+        with pytest.raises(ValueError, match="masked"):
+            call()
+    np.testing.assert_array_equal(model.predict(X), before)
 
 
 def test_bounds_need_a_noise_bound(data):

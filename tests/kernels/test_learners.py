@@ -2,7 +2,7 @@ import formulas
 import numpy as np
 import pytest
 
-from liplearn.kernels.learners import Learners
+from liplearn.envelopes.metric import Metric
 
 
 @pytest.mark.parametrize("allowance", [None, 0.4])
@@ -18,7 +18,7 @@ def test_each_learner_predicts_from_its_own_past(allowance):
         expected[:, step + 1, output, learner] = np.ravel(envelopes)
 
     stepping, replaying = (
-        Learners(np.full((3, 2), 0 if allowance else 4), 2, 2, 1.0, allowance) for _ in range(2)
+        Metric(2).learners(np.full((3, 2), 0 if allowance else 4), allowance) for _ in range(2)
     )
     predictions = np.empty_like(y)
     for step in range(len(X)):
@@ -28,7 +28,7 @@ def test_each_learner_predicts_from_its_own_past(allowance):
 
 
 def test_a_fixed_constant_keeps_few_samples_at_one_point():
-    learners = Learners([[1.0]], 1, 2, 1.0)
+    learners = Metric(1).learners([[1.0]])
     noise = np.random.default_rng(1).random(5000)
     learners.replay(np.zeros((5000, 1, 1)), noise[:, None, None])
     records = (noise == np.minimum.accumulate(noise)) | (noise == np.maximum.accumulate(noise))
@@ -36,7 +36,7 @@ def test_a_fixed_constant_keeps_few_samples_at_one_point():
 
 
 def test_a_diverged_column_gives_nan_and_spares_the_others():
-    learners, prediction = Learners(np.ones((2, 1)), 1, 2, 1.0), np.empty((1, 2))
+    learners, prediction = Metric(1).learners(np.ones((2, 1))), np.empty((1, 2))
     learners.step(np.zeros((1, 2)), np.ones((1, 2)), prediction)
     learners.step(np.array([[np.inf, 2.0]]), np.ones((1, 2)), prediction)
     np.testing.assert_array_equal(prediction, [[np.nan, 1]])
@@ -44,7 +44,7 @@ def test_a_diverged_column_gives_nan_and_spares_the_others():
 
 
 def test_shapes_that_do_not_fit_are_refused():
-    learners, fitting = Learners(np.ones((3, 2)), 2, 2, 1.0), np.ones((2, 3))
+    learners, fitting = Metric(2).learners(np.ones((3, 2))), np.ones((2, 3))
     for position in range(3):
         arrays = [np.ones((3, 2)) if place == position else fitting for place in range(3)]
         with pytest.raises(ValueError, match="shape"):

@@ -34,18 +34,15 @@ class NarrowTails(Sampler):
     "settings", [{}, {"noise": "asymmetric", "alpha": 0.5}, {"d": 2, "design": "skewed"}], ids=str
 )
 def test_filtering_a_plain_stream_by_the_tail_rule_changes_no_envelope(settings):
-    case, constants = FixedConstantCase(**settings), np.array([2.0])
+    case = FixedConstantCase(**settings)
     filtered, plain = FilteredStream(case.problem(), 2, True), Sampler(case.problem(), 2, False)
-    everything = case.problem().space.empty_index()
+    everything = case.problem().envelopes(2)
     everything.extend(*case.problem().draw(100_000))
     points = np.vstack([everything.samples()[0][::20], case.problem().space.grid(5000)])
     for sampler in [filtered, plain]:
         sampler.grow_to(100_000)
         np.testing.assert_allclose(
-            sampler.index.envelopes(points, constants),
-            everything.envelopes(points, constants),
-            rtol=0,
-            atol=1e-15,
+            sampler.envelopes.at(points), everything.at(points), rtol=0, atol=1e-15
         )
     assert filtered.drawn < plain.drawn / 2
 

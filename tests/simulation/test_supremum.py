@@ -15,6 +15,7 @@ MEASURED = [Error.PREDICTION, Error.UPPER, Error.LOWER]
         {"alpha": 0.5},
         {"target": "ripple", "noise": "asymmetric"},
         {"lipschitz_factor": 0.5},
+        {"periodic": True, "alpha": 0.5},
         {"d": 2, "p": 1},
         {"d": 2, "p": 2, "alpha": 0.7},
     ],
@@ -24,13 +25,14 @@ def test_the_bracket_is_within_one_percent_and_holds_a_dense_evaluation(settings
     case = FixedConstantCase(**settings)
     problem = case.problem(np.random.SeedSequence(0))
     lipschitz, noise = case.lipschitz_factor * problem.target.lipschitz, problem.noise
-    index, (X, y) = problem.space.empty_index(), problem.draw(40)
-    index.extend(X, y)
-    bracket = bracket_errors(problem, index, lipschitz, dict.fromkeys(MEASURED, 0.01))
+    X, y = problem.draw(40)
+    envelopes = problem.envelopes(lipschitz).with_samples(X, y)
+    bracket = bracket_errors(problem, envelopes, dict.fromkeys(MEASURED, 0.01))
 
     axis = np.linspace(0, 1, 20_000 if case.d == 1 else 250)
     points = np.vstack([X, np.stack(np.meshgrid(*[axis] * case.d), -1).reshape(-1, case.d)])
-    ceiling, floor = formulas.envelopes(X, y[:, 0], points, lipschitz, p=case.p, alpha=case.alpha)
+    metric = {"p": case.p, "alpha": case.alpha, "period": 1 if case.periodic else np.inf}
+    ceiling, floor = formulas.envelopes(X, y[:, 0], points, lipschitz, **metric)
     upper, lower = ceiling - noise.low, floor - noise.high
     dense = abs(np.array([(upper + lower) / 2, upper, lower]) - problem.target(points)).max(axis=1)
 
@@ -42,9 +44,18 @@ def test_the_bracket_is_within_one_percent_and_holds_a_dense_evaluation(settings
 
 def test_a_search_that_is_cut_short_still_brackets_the_error():
     problem = FixedConstantCase().problem()
-    index = problem.space.empty_index()
-    index.extend(*problem.draw(100_000))
+    envelopes = problem.envelopes(2).with_samples(*problem.draw(100_000))
     full, short = (
-        bracket_errors(problem, index, 2, {Error.PREDICTION: 1e-6}, cells) for cells in [np.inf, 1]
+        bracket_errors(problem, envelopes, {Error.PREDICTION: 1e-6}, cells) for cells in [np.inf, 1]
     )
     assert short.attained[0] < full.attained[0] <= full.ceiling[0] < short.ceiling[0]
+
+
+@pytest.mark.filterwarnings("error")
+def test_under_unbounded_noise_the_prediction_is_the_plain_midpoint():
+    problem = FixedConstantCase(noise="laplace").problem()
+    (X, y), points = problem.draw(40), np.linspace(0, 1, 5000)[:, None]
+    bracket = bracket_errors(problem, problem.envelopes(2).with_samples(X, y), {Error(0): 0.01})
+    midpoint = np.mean(formulas.envelopes(X, y[:, 0], points, 2), axis=0)
+    dense = abs(midpoint - problem.target(points)).max()
+    assert bracket.attained[Error.PREDICTION] == pytest.approx(dense, rel=0.02)

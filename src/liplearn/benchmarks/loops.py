@@ -9,6 +9,7 @@ from liplearn.arrays import Floats
 from liplearn.benchmarks import Benchmarks
 from liplearn.benchmarks.rivals import numpy_rescan
 from liplearn.benchmarks.timing import best_time
+from liplearn.envelopes.metric import Metric
 from liplearn.kernels.learners import Learners
 from liplearn.problems.signals import SignalChoice
 from liplearn.simulation.closed_loop import Model, Stretch, closed_loop, learning
@@ -70,7 +71,7 @@ def _row(
 
 
 def _learners() -> Learners:
-    return Learners(np.full((TRIALS, 1), PAPER.constant()), 2, 2, 1)
+    return Metric(2).learners(np.full((TRIALS, 1), PAPER.constant()))
 
 
 def _loop(case: Case, model: Model, steps: int) -> Iterator[Stretch]:

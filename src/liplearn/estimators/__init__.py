@@ -1,1 +1,1 @@
-"""The scikit-learn interface over the kernels."""
+"""The scikit-learn interface over the envelopes."""

@@ -8,30 +8,30 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils import Tags, check_array, check_X_y
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from liplearn.arrays import Floats
-from liplearn.estimators.parameters import empty_index, noise_range, refuse_masked, thread_count
-from liplearn.kernels.index import Index
-from liplearn.kernels.scan import Metric
+from liplearn.arrays import Floats, refuse_masked
+from liplearn.envelopes.conflicts import Rounding
+from liplearn.envelopes.envelopes import Envelopes
+from liplearn.envelopes.noise_range import EXACT
+from liplearn.estimators.parameters import checked_metric, noise_range, thread_count
+from liplearn.estimators.samples import COARSEST_LAST, FLOAT64, check_samples, is_plain
+from liplearn.kernels.scan import Distances
 
-FLOAT64 = np.dtype(np.float64)
 # Pruning costs one query a sample, and saves nothing on data without noise.
 QUERIES_PER_SAMPLE_TO_PRUNE = 16
 
 
-@dataclass(slots=True)
+@dataclass
 class Fit:
     """What a fit made of the parameters and the data."""
 
-    index: Index
-    parameters: tuple[object, ...]
+    envelopes: Envelopes
+    rounding: Rounding
+    parameters: tuple[Any, ...]
     output_shape: tuple[int, ...]
-    noise: Floats | None  # least and greatest, with shape (2, outputs)
-    bias: Floats | None  # the middle of a noise range that is not symmetric
     threads: int
-    precision: float  # of the coarsest floats that were given
 
 
 class EnvelopeRegressor(RegressorMixin, BaseEstimator, ABC):  # type: ignore[misc]
@@ -41,7 +41,7 @@ class EnvelopeRegressor(RegressorMixin, BaseEstimator, ABC):  # type: ignore[mis
     p: float
     alpha: float
     scale: ArrayLike | None
-    metric: Metric | None
+    metric: Distances | None
     n_jobs: int | None
     _fit: Fit | None = None
 
@@ -50,18 +50,14 @@ class EnvelopeRegressor(RegressorMixin, BaseEstimator, ABC):  # type: ignore[mis
         """The parameter that the subclass adds."""
 
     @abstractmethod
-    def _start(self, fit: Fit, outputs: int) -> None:
-        """Set up the constants for a new fit, or raise and change nothing."""
-
-    @abstractmethod
-    def _constants(self) -> Floats:
-        """The constant of each output, for the samples so far."""
+    def _start(self, fit: Fit, own_parameter: Any, has_noise_bound: bool) -> None:
+        """Set the constants of a new fit's envelopes, or raise and change nothing."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from X of shape (samples, features) and y of (samples,) or (samples, outputs)."""
-        points, values, precision = _check_samples(self, X, y)
-        self._refit(points, values, precision)
-        if _is_plain(X):  # on a thousand samples, scikit-learn's way takes a quarter of the fit
+        points, values, coarse = check_samples(self, X, y)
+        self._refit(points, values, Rounding(coarse), self._parameters())
+        if is_plain(X):  # on a thousand samples, scikit-learn's way takes a quarter of the fit
             self.n_features_in_ = points.shape[1]
             self.__dict__.pop("feature_names_in_", None)
         else:
@@ -73,41 +69,45 @@ class EnvelopeRegressor(RegressorMixin, BaseEstimator, ABC):  # type: ignore[mis
         fit = self._fit
         if fit is None:
             return self.fit(X, y)
-        points, values, precision = _check_samples(self, X, y)
+        points, values, coarse = check_samples(self, X, y)
         if not self._fits_unnamed(X):
             validate_data(self, X, reset=False, skip_check_array=True)
         values = values.reshape(len(values), -1)
-        if values.shape[1:] != (fit.output_shape or (1,)):
-            raise ValueError(
-                f"y has {values.shape[1]} outputs, but the model has {len(self._constants())}."
-            )
-        precision = max(precision, fit.precision)
+        if values.shape[1] != (outputs := len(fit.envelopes.lipschitz)):
+            raise ValueError(f"y has {values.shape[1]} outputs, but the model has {outputs}.")
+        fit.rounding.note(len(fit.envelopes), coarse)
 
         if all(map(is_, fit.parameters, self._parameters())):
-            fit.index.extend(points, values)
-            fit.precision = precision
+            fit.envelopes.extend(points, values)
         else:
-            old_points, old_values = fit.index.samples()
+            old_points, old_values = fit.envelopes.samples()
             values = np.vstack([old_values, values]).reshape(-1, *fit.output_shape)
-            self._refit(np.vstack([old_points, points]), values, precision)
+            self._refit(np.vstack([old_points, points]), values, fit.rounding, self._parameters())
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
         """The prediction at each row of X, shaped like y."""
         fit = self._fitted()
-        envelopes = self._envelopes(fit, X)
-        prediction = envelopes[0] + envelopes[1]
-        prediction *= 0.5
-        if fit.bias is not None:
-            prediction -= fit.bias
-        result: Floats = prediction if fit.output_shape else prediction[:, 0]
-        return result
+        envelopes, queries = self._prepare(fit, X)
+        prediction = envelopes.predict(queries, fit.threads)
+        return prediction if fit.output_shape else prediction[:, 0]
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """R² of the predictions."""
+        refuse_masked(y, sample_weight)
+        return float(super().score(X, y, sample_weight))
 
     @property
     def lipschitz_(self) -> float | Floats:
         """The constant in use: a number, or one for each column of y."""
-        shape = self._fitted().output_shape
-        return self._constants().copy() if shape else float(self._constants()[0])
+        fit = self._fitted()
+        constants = self._current(fit).lipschitz
+        return constants.copy() if fit.output_shape else float(constants[0])
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if self._fit is not None and "index" in vars(self._fit):
+            self._refit_release_0_1(**vars(self._fit))
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._fit is not None
@@ -121,22 +121,33 @@ class EnvelopeRegressor(RegressorMixin, BaseEstimator, ABC):  # type: ignore[mis
         shared = self.noise_bound, self.p, self.alpha, self.scale, self.metric, self.n_jobs
         return self._own_parameter(), *shared
 
-    def _refit(self, points: Floats, values: Floats, precision: float) -> None:
+    def _refit(
+        self, points: Floats, values: Floats, rounding: Rounding, parameters: tuple[Any, ...]
+    ) -> None:
+        own_parameter, noise_bound, p, alpha, scale, metric, n_jobs = parameters
         columns = values.reshape(len(values), -1)
         features, outputs = points.shape[1], columns.shape[1]
-        noise = None if self.noise_bound is None else noise_range(self.noise_bound, outputs)
-        fit = Fit(
-            index=empty_index(features, outputs, self.p, self.alpha, self.scale, self.metric),
-            parameters=self._parameters(),
-            output_shape=values.shape[1:],
-            noise=noise,
-            bias=noise.mean(axis=0) if noise is not None and noise.sum(axis=0).any() else None,
-            threads=thread_count(self.n_jobs),
-            precision=precision,
+        noise = EXACT if noise_bound is None else noise_range(noise_bound, outputs)
+        envelopes = Envelopes(
+            checked_metric(features, p, alpha, scale, metric), np.zeros(outputs), noise
         )
-        fit.index.extend(points, columns)
-        self._start(fit, outputs)
+        fit = Fit(envelopes, rounding, parameters, values.shape[1:], thread_count(n_jobs))
+        envelopes.extend(points, columns)
+        self._start(fit, own_parameter, noise_bound is not None)
         self._fit = fit
+
+    def _refit_release_0_1(self, **old: Any) -> None:
+        """Its pickles have an index, the noise as two rows, and one precision for all values."""
+        (X, y), (own_parameter, _, *others) = old["index"].samples(), old["parameters"]
+        noise_bound = None if old["noise"] is None else old["noise"].T
+        kinds = [kind for kind in COARSEST_LAST if np.finfo(kind).eps == old["precision"]]
+        coarse = {column: kind for kind in kinds for column in range(X.shape[1] + y.shape[1])}
+        parameters = own_parameter, noise_bound, *others
+        self._refit(X, y.reshape(-1, *old["output_shape"]), Rounding(coarse), parameters)
+
+    def _current(self, fit: Fit) -> Envelopes:
+        """The envelopes, with their constants brought up to date."""
+        return fit.envelopes
 
     def _fitted(self) -> Fit:
         if self._fit is None:
@@ -154,31 +165,13 @@ class EnvelopeRegressor(RegressorMixin, BaseEstimator, ABC):  # type: ignore[mis
             and "feature_names_in_" not in self.__dict__
         )
 
-    def _envelopes(self, fit: Fit, X: Any) -> Floats:
-        if type(X) is list:
-            X = np.array(X)
+    def _prepare(self, fit: Fit, X: Any) -> tuple[Envelopes, Floats]:
+        """The envelopes that answer these queries soonest, and the queries as they take them."""
         if not self._fits_unnamed(X):
             refuse_masked(X)
-            X = validate_data(self, X, reset=False, dtype=np.float64)
-        index, constants = fit.index, self._constants()
-        if len(X) > 1000 and len(X) > QUERIES_PER_SAMPLE_TO_PRUNE * len(index):
-            index = index.pruned(constants)
-        return index.envelopes(np.ascontiguousarray(X, FLOAT64), constants, 0.0, fit.threads)
-
-
-def _is_plain(array: Any) -> bool:
-    return type(array) is np.ndarray and array.dtype == FLOAT64 and array.size > 0
-
-
-def _check_samples(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Floats, Floats, float]:
-    """X and y as contiguous float64, and the precision that they came in."""
-    precision = 2.0**-52
-    if not (
-        _is_plain(X) and _is_plain(y) and X.ndim == 2 and y.ndim < 3 and y.shape[:1] == X.shape[:1]
-    ):
-        refuse_masked(X, y)
-        floats = [np.float64, np.float32, np.float16]
-        X, y = check_X_y(X, y, dtype=floats, multi_output=True, estimator=estimator)
-        y = check_array(y, dtype=floats, ensure_2d=False, input_name="y")
-        precision = float(max(np.finfo(X.dtype).eps, np.finfo(y.dtype).eps))
-    return np.ascontiguousarray(X, FLOAT64), np.ascontiguousarray(y, FLOAT64), precision
+            if type(X) is not list or not self._fits_unnamed(X := np.array(X)):
+                X = validate_data(self, X, reset=False, dtype=np.float64)
+        envelopes = self._current(fit)
+        if len(X) > 1000 and len(X) > QUERIES_PER_SAMPLE_TO_PRUNE * len(envelopes):
+            envelopes = envelopes.pruned()
+        return envelopes, np.ascontiguousarray(X, FLOAT64)

@@ -7,7 +7,7 @@ from liplearn.arrays import Floats
 from liplearn.estimators.base import EnvelopeRegressor, Fit
 from liplearn.estimators.parameters import one_for_each
 from liplearn.estimators.refutation import Refutation
-from liplearn.kernels.scan import Metric
+from liplearn.kernels.scan import Distances
 
 
 class LipschitzInterpolator(EnvelopeRegressor):
@@ -50,7 +50,7 @@ class LipschitzInterpolator(EnvelopeRegressor):
         p: float = 2,
         alpha: float = 1.0,
         scale: ArrayLike | None = None,
-        metric: Metric | None = None,
+        metric: Distances | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.lipschitz, self.noise_bound = lipschitz, noise_bound
@@ -59,28 +59,24 @@ class LipschitzInterpolator(EnvelopeRegressor):
     def predict_bounds(self, X: ArrayLike) -> tuple[Floats, Floats]:
         """The lower and upper bounds of Remark 2, each shaped like a prediction.
 
-        They contain the noise-free target if the constants are true. Data can refute the
-        constants, which raises `ValueError`, but can never confirm them.
+        They contain the noise-free target if the constants are true and the inputs are exact. Data
+        can refute the constants, which raises `RefutedConstants`, but can never confirm them.
         """
         fit = self._fitted()
-        if fit.noise is None or self._refutation is None:
+        if self._refutation is None:
             raise ValueError("Bounds need a noise_bound. Give one, or 0 for exact data, and refit.")
-        self._refutation.check(fit.precision)
-        envelopes = self._envelopes(fit, X)
-        envelopes -= fit.noise[:, None]
-        bounds = envelopes if fit.output_shape else envelopes[..., 0]
-        upper, lower = bounds[0], bounds[1]
+        self._refutation.check()
+        envelopes, queries = self._prepare(fit, X)
+        lower, upper = envelopes.bounds(queries, None, fit.threads)
+        if not fit.output_shape:
+            lower, upper = lower.ravel(), upper.ravel()
         # Where the data pin the target down, rounding can cross the two.
         return np.minimum(lower, upper), np.maximum(lower, upper)
 
     def _own_parameter(self) -> object:
         return self.lipschitz
 
-    def _start(self, fit: Fit, outputs: int) -> None:
-        self._lipschitz = one_for_each(self.lipschitz, "lipschitz", outputs, "outputs")
-        self._refutation = (
-            None if fit.noise is None else Refutation(fit.index, self._lipschitz, fit.noise)
-        )
-
-    def _constants(self) -> Floats:
-        return self._lipschitz
+    def _start(self, fit: Fit, own_parameter: ArrayLike, has_noise_bound: bool) -> None:
+        outputs = len(fit.envelopes.lipschitz)
+        fit.envelopes.lipschitz = one_for_each(own_parameter, "lipschitz", outputs, "outputs")
+        self._refutation = Refutation(fit.envelopes, fit.rounding) if has_noise_bound else None

@@ -1,13 +1,12 @@
 """Lipschitz interpolation with a constant learned from the data."""
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from liplearn.arrays import Floats
+from liplearn.envelopes.envelopes import Envelopes
 from liplearn.estimators.base import EnvelopeRegressor, Fit
 from liplearn.estimators.parameters import one_for_each
 from liplearn.estimators.slopes import SteepestPairs
-from liplearn.kernels.scan import Metric
+from liplearn.kernels.scan import Distances
 
 
 class LACKI(EnvelopeRegressor):
@@ -45,7 +44,7 @@ class LACKI(EnvelopeRegressor):
         alpha: float = 1.0,
         kappa: float = 1.0,
         scale: ArrayLike | None = None,
-        metric: Metric | None = None,
+        metric: Distances | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.noise_bound, self.kappa = noise_bound, kappa
@@ -54,15 +53,14 @@ class LACKI(EnvelopeRegressor):
     def _own_parameter(self) -> object:
         return self.kappa
 
-    def _start(self, fit: Fit, outputs: int) -> None:
-        if fit.noise is None:
+    def _start(self, fit: Fit, own_parameter: ArrayLike, has_noise_bound: bool) -> None:
+        if not has_noise_bound:
             raise ValueError("LACKI needs a noise_bound. Give 0 for exact data.")
-        kappa = one_for_each(self.kappa, "kappa", outputs, "outputs", least=1)
-        low, high = fit.noise
-        steepest = SteepestPairs(fit.index, high - low, np.zeros(outputs), count_repeats=False)
+        width = fit.envelopes.noise.width
+        kappa = one_for_each(own_parameter, "kappa", len(width), "outputs", least=1)
+        steepest = SteepestPairs(fit.envelopes, width, kappa)
         steepest.update()
-        self._kappa, self._steepest = kappa, steepest
+        self._steepest = steepest
 
-    def _constants(self) -> Floats:
-        self._steepest.update()
-        return self._kappa * self._steepest.slopes
+    def _current(self, fit: Fit) -> Envelopes:
+        return self._steepest.update()

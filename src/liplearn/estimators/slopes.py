@@ -1,31 +1,24 @@
-"""The least constants that the data allow, kept up to date as samples arrive."""
+"""LACKI's constants, kept up to date as samples arrive."""
 
 import numpy as np
 
 from liplearn.arrays import Floats
-from liplearn.kernels.index import Index
+from liplearn.envelopes.envelopes import Envelopes
 
 
 class SteepestPairs:
-    """For each output, the steepest pair of samples, if it is steeper than `least`."""
+    """Holds the envelopes' constants at `kappa` times the least that the data allow."""
 
-    def __init__(self, index: Index, allowance: Floats, least: Floats, count_repeats: bool) -> None:
-        self.index, self.allowance, self.count_repeats = index, allowance, count_repeats
-        self.slopes = least
-        self.pairs = np.zeros((len(least), 2), dtype=np.int64)
-        self._rows_seen = 0
+    def __init__(self, envelopes: Envelopes, allowance: Floats, kappa: Floats | float = 1) -> None:
+        self._envelopes, self._allowance, self._kappa = envelopes, allowance, kappa
+        self._slopes, self._rows_seen = np.zeros(len(allowance)), 0
 
-    def update(self) -> bool:
-        """Take in the samples that arrived since the last call, and say whether a slope rose."""
-        rows = len(self.index)
-        if rows == self._rows_seen:
-            return False
-        slopes, pairs = self.index.steepest(
-            self.allowance, self.slopes, self._rows_seen, self.count_repeats
-        )
-        rose = slopes > self.slopes
-        any_rose = True in rose.tolist()  # several times faster than rose.any()
-        if any_rose:
-            self.slopes, self.pairs = slopes, np.where(rose[:, None], pairs, self.pairs)
-        self._rows_seen = rows
-        return any_rose
+    def update(self) -> Envelopes:
+        """Take in the samples that arrived since the last call."""
+        envelopes, rows = self._envelopes, len(self._envelopes)
+        if rows > self._rows_seen:
+            self._slopes, _ = envelopes.steepest(
+                self._allowance, self._slopes, self._rows_seen, count_repeats=False
+            )
+            envelopes.lipschitz, self._rows_seen = self._kappa * self._slopes, rows
+        return envelopes

@@ -14,6 +14,8 @@ cdef struct Batch:
     double* ceiling
     double* floor
     Touching touching
+    const double* radii
+    Py_ssize_t radii_step  # from one query's radii to the next's: 0 if all share them
 
 
 cdef Py_ssize_t search_row(

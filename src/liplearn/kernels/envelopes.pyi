@@ -2,10 +2,13 @@ from liplearn.arrays import Floats, Integers
 from liplearn.kernels.tree import Tree
 
 class Search:
-    @property
-    def touching(self) -> Integers: ...
     def __init__(
-        self, tree: Tree, lipschitz: Floats, queries: Floats, shift: float, with_rows: bool
+        self,
+        tree: Tree,
+        lipschitz: Floats,
+        queries: Floats,
+        radii: Floats | None,
+        touching: Integers | None,
     ) -> None: ...
     def run(self, start: int, count: int) -> None: ...
     def result(self) -> Floats: ...

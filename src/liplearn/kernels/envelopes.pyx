@@ -14,12 +14,12 @@ from libc.stdlib cimport free, malloc
 from libc.string cimport memcmp, memcpy
 
 from .lanes cimport count_bits, dispatched, least, lowest_bit, positive_lanes
-from .metrics cimport Block, distances, guard_squares, one_lane, points
+from .metrics cimport Block, around, distances, guard_squares, one_lane, points
 from .ordering cimport Points, order_points
 from .tree cimport LEAF, MAX_ROWS, Tree, last_leaf, leaf_block, node_block, require_finite
 from .walk cimport Walk, aim, band, begin, enter, gains, next_child, next_leaf
 
-from numpy import empty, int64
+from numpy import empty
 
 cdef enum:
     TILE = 32
@@ -30,10 +30,11 @@ cdef enum:
 cdef struct Tile:
     # By column, with one lane a query.
     double* points
+    double* radii
     double* ceiling
     double* floor
     Touching touching
-    double radius[TILE]  # from the centre
+    double distance[TILE]  # from the centre
     Probe centre
 
 
@@ -137,7 +138,8 @@ cdef inline void open_leaf(
 
 cdef inline void sweep_leaf(const Layout* layout, Tile* tile, Py_ssize_t leaf) noexcept nogil:
     """`open_leaf` for a whole tile. With queries in the lanes, no minimum crosses lanes."""
-    cdef Block samples = leaf_block(layout, leaf), queries = points(tile.points, TILE, 1)
+    cdef Block samples = leaf_block(layout, leaf)
+    cdef Block queries = around(tile.points, tile.radii, TILE, 1)
     cdef double distance[LEAF][TILE]
     cdef double ceiling[TILE]
     cdef double floor[TILE]
@@ -170,7 +172,8 @@ cdef dispatched search_alone(
     const Layout* layout, Probe probe, Touching touching, Py_ssize_t* guess, Py_ssize_t* opened
 ) noexcept nogil:
     """Start at the leaf `guess`, and leave there the one that served. Count those opened."""
-    cdef Block query = points(probe.point, 1, 0), known = band(probe.floor, probe.ceiling, 1, 0)
+    cdef Block query = around(probe.point, probe.radius, 1, 0)
+    cdef Block known = band(probe.floor, probe.ceiling, 1, 0)
     cdef Py_ssize_t first = guess[0], leaf = first
     cdef double ceiling
     cdef Walk walk
@@ -194,7 +197,7 @@ cdef inline void loosen_centre(const Layout* layout, Tile* tile) noexcept nogil:
     cdef int lane
     for output in range(layout.outputs):
         for lane in range(TILE):
-            reach = tile.centre.lipschitz[output] * tile.radius[lane] * (1 + rounding)
+            reach = tile.centre.lipschitz[output] * tile.distance[lane] * (1 + rounding)
             ceiling, floor = tile.ceiling[output * TILE + lane], tile.floor[output * TILE + lane]
             above[lane] = -(ceiling + reach + rounding * fabs(ceiling))
             below[lane] = floor - reach - rounding * fabs(floor)
@@ -206,12 +209,12 @@ cdef dispatched search_together(
     const Layout* layout, Tile tile, Py_ssize_t* guess
 ) noexcept nogil:
     """Start at the leaf `guess`, and leave there the most promising one."""
-    cdef Block queries = points(tile.points, TILE, 1), box
+    cdef Block queries = around(tile.points, tile.radii, TILE, 1), box
     cdef Block known = band(tile.floor, tile.ceiling, TILE, 1)
     cdef Probe* centre = &tile.centre
     cdef double distance[TILE]
     cdef double gain[TILE]
-    cdef double shift = centre.metric.shift
+    cdef bint has_radii = centre.metric.has_radii
     cdef uint64_t served = ((<uint64_t>1) << TILE) - 1
     cdef Py_ssize_t first = guess[0], leaf = first
     # In units of one axis of a distance, an output costs about 2 in a sweep and 5 otherwise.
@@ -220,9 +223,9 @@ cdef dispatched search_together(
     cdef int lane
     cdef Walk walk
 
-    centre.metric.shift = 0
-    distances(&centre.metric, queries, points(centre.point, 1, 0), TILE, tile.radius)
-    centre.metric.shift = shift
+    centre.metric.has_radii = False
+    distances(&centre.metric, queries, points(centre.point, 1, 0), TILE, tile.distance)
+    centre.metric.has_radii = has_radii
 
     begin(&walk, layout)
     while True:
@@ -257,11 +260,13 @@ cdef void search_tile(
     """Gather TILE queries into the scratch space, search, and put their envelopes in place."""
     cdef Py_ssize_t features = layout.metric.features, outputs = layout.outputs, axis, output
     cdef Py_ssize_t entry, place
-    cdef double* centre = scratch + (features + 4 * outputs) * TILE
+    cdef double* centre = scratch + (2 * features + 4 * outputs) * TILE
+    cdef double* radius = centre + features + 2 * outputs
     cdef double total
     cdef Tile tile
     cdef int lane
-    tile.points, tile.ceiling = scratch, scratch + features * TILE
+    tile.points = tile.radii = scratch
+    tile.ceiling = scratch + 2 * features * TILE
     tile.floor = tile.ceiling + outputs * TILE
     tile.touching = batch.touching
     if batch.touching.ceiling:
@@ -275,9 +280,17 @@ cdef void search_tile(
             tile.points[axis * TILE + lane] = batch.queries[rows[lane] * features + axis]
             total += tile.points[axis * TILE + lane]
         centre[axis] = total / TILE
-    aim(&tile.centre, layout, centre)
+    if batch.radii:
+        tile.radii += features * TILE
+        for axis in range(features):
+            for lane in range(TILE):
+                tile.radii[axis * TILE + lane] = batch.radii[rows[lane] * batch.radii_step + axis]
+            radius[axis] = least(tile.radii + axis * TILE, TILE)  # excludes the fewest boxes
+    aim(&tile.centre, layout, centre, radius)
     for lane in range(TILE):
         guard_squares(&tile.centre.metric, batch.queries + rows[lane] * features)
+        if batch.radii:
+            guard_squares(&tile.centre.metric, batch.radii + rows[lane] * batch.radii_step)
     for output in range(outputs * TILE):
         tile.ceiling[output], tile.floor[output] = DBL_MAX, -DBL_MAX
 
@@ -296,7 +309,8 @@ cdef Py_ssize_t search_row(
 ) noexcept nogil:
     """Search for one query, and return how many leaves that opened."""
     cdef Py_ssize_t output, opened = 0
-    aim(&probe, layout, batch.queries + row * layout.metric.features)
+    cdef const double* point = batch.queries + row * layout.metric.features
+    aim(&probe, layout, point, batch.radii + row * batch.radii_step)
     probe.ceiling = batch.ceiling + row * layout.outputs
     probe.floor = batch.floor + row * layout.outputs
     for output in range(layout.outputs):
@@ -311,7 +325,7 @@ cdef Py_ssize_t search_row(
 cdef int search_rows(
     const Layout* layout, Probe probe, Batch batch, const int32_t* rows, Py_ssize_t count
 ) except -1 nogil:
-    cdef Py_ssize_t columns = layout.metric.features + 4 * layout.outputs
+    cdef Py_ssize_t columns = 2 * layout.metric.features + 4 * layout.outputs
     cdef void* memory = malloc(columns * (TILE + 1) * sizeof(double) + CACHE_LINE)
     cdef double* scratch = <double*>((<size_t>memory // CACHE_LINE + 1) * CACHE_LINE)
     cdef Py_ssize_t guess = last_leaf(layout), start = 0, rank, opened
@@ -339,50 +353,56 @@ cdef class Search:
     """The envelopes at some queries. `run` takes a share of the work, and threads may share it."""
 
     cdef Tree tree
-    cdef const double[::1] lipschitz
-    cdef const double[:, ::1] queries
-    cdef object envelopes
-    cdef readonly object touching
+    cdef object envelopes, arguments  # which own the memory that the probe and the batch point to
     cdef Probe probe
     cdef Batch batch
     cdef int32_t* rows  # the queries in k-d order, and the last one again to fill its tile
 
+    # Buffers and not typed views, which would add a tenth to the time of one query.
     def __cinit__(
         self,
         Tree tree not None,
-        const double[::1] lipschitz not None,
-        const double[:, ::1] queries not None,
-        double shift,
-        bint with_rows,
+        object[double, ndim=1, mode="c"] lipschitz not None,
+        object[double, ndim=2, mode="c"] queries not None,
+        object[double, ndim=2, mode="c"] radii,
+        object[int64_t, ndim=3, mode="c"] touching,
     ):
         cdef const Layout* layout = &tree.layout
-        cdef Py_ssize_t count = queries.shape[0], features = layout.metric.features, rank
-        if queries.shape[1] != features or lipschitz.shape[0] != layout.outputs:
+        cdef Py_ssize_t count = len(queries), features = layout.metric.features, rank
+        if queries.shape[1] != features or len(lipschitz) != layout.outputs:
             raise ValueError("The shapes of the queries and the constants do not fit this tree.")
         if not (layout.count and 0 < count <= MAX_ROWS):
             raise ValueError(f"A search needs samples, and from 1 to {MAX_ROWS:,} queries.")
         for rank in range(layout.outputs):
             if not 0 <= lipschitz[rank] < DBL_MAX:
                 raise ValueError("lipschitz must be at least 0, and must not overflow.")
-        require_finite(queries, layout.metric.scale, "X")
+        require_finite(&queries[0, 0], count, features, layout.metric.scale, "X")
 
-        self.tree, self.lipschitz, self.queries = tree, lipschitz, queries
-        self.envelopes = empty((2, count, layout.outputs))
-        cdef double[:, :, ::1] out = self.envelopes
-        cdef int64_t[:, :, ::1] found
+        cdef object[double, ndim=3, mode="c"] out = empty((2, count, layout.outputs))
+        self.tree, self.envelopes, self.arguments = tree, out, (lipschitz, queries, radii, touching)
         self.batch = Batch(
-            &queries[0, 0], count, &out[0, 0, 0], &out[1, 0, 0], Touching(NULL, NULL)
+            &queries[0, 0], count, &out[0, 0, 0], &out[1, 0, 0], Touching(NULL, NULL), NULL, 0
         )
-        if with_rows:
-            found = self.touching = empty((2, count, layout.outputs), int64)
-            self.batch.touching = Touching(&found[0, 0, 0], &found[1, 0, 0])
-        self.probe = Probe(layout.metric, NULL, <double*>&lipschitz[0], NULL, NULL)
-        self.probe.metric.shift = shift
+        self.probe = Probe(layout.metric, NULL, &lipschitz[0], NULL, NULL, NULL)
+        if radii is not None:
+            if radii.shape not in [(1, features), (count, features)]:
+                raise ValueError("The shape of radius does not fit the queries.")
+            require_finite(&radii[0, 0], len(radii), features, layout.metric.scale, "radius")
+            self.batch.radii, self.probe.metric.has_radii = &radii[0, 0], True
+            self.batch.radii_step = features if len(radii) > 1 else 0
+        if touching is not None:
+            if touching.shape != out.shape:
+                raise ValueError("The touching rows need the shape of the envelopes.")
+            self.batch.touching = Touching(&touching[0, 0, 0], &touching[1, 0, 0])
         self.rows = <int32_t*>malloc((count + TILE) * sizeof(int32_t))
         if self.rows == NULL:
             raise MemoryError()
-        with nogil:
-            order_points(Points(self.batch.queries, features, 0), count, &layout.metric, self.rows)
+        self.rows[0] = 0
+        if count > 1:
+            with nogil:
+                order_points(
+                    Points(self.batch.queries, features, 0), count, &layout.metric, self.rows
+                )
         for rank in range(count, count + TILE):
             self.rows[rank] = self.rows[count - 1]
 

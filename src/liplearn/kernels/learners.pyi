@@ -8,10 +8,11 @@ class Learners:
     def __init__(
         self,
         lipschitz: ArrayLike,
-        features: int,
+        scale: Floats,
         p: float,
         alpha: float,
-        allowance: ArrayLike | None = None,
+        period: float,
+        allowance: ArrayLike | None,
     ) -> None: ...
     def sizes(self) -> list[int]: ...
     def step(self, X: Floats, y: Floats, prediction: Floats) -> None: ...

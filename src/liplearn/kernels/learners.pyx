@@ -12,7 +12,9 @@ from .walk cimport Probe
 
 import numpy as np
 
-cdef double DIVERGED = 1e100
+from liplearn import divergence
+
+cdef double DIVERGED = divergence.DIVERGED
 
 
 cdef inline bint is_tame(const double* values, Py_ssize_t count) noexcept nogil:
@@ -41,17 +43,17 @@ cdef class Learners:
     cdef int64_t[::1] pairs
     cdef double[::1] point, values, ceiling, floor  # of the learner whose turn it is
 
-    def __cinit__(self, lipschitz, Py_ssize_t features, double p, double alpha, allowance=None):
+    def __cinit__(self, lipschitz, scale, double p, double alpha, double period, allowance):
         self.constants = self.lipschitz = np.array(lipschitz, dtype=np.float64, order="C")
         count, self.outputs = self.lipschitz.shape
-        self.features = features
-        self.trees = [Tree(np.ones(features), self.outputs, p, alpha) for _ in range(count)]
+        self.features = len(scale)
+        self.trees = [Tree(scale, self.outputs, p, alpha, period) for _ in range(count)]
         self.guesses = np.zeros(count, dtype=np.intp)
         self.adapts = allowance is not None
         self.allowance = np.full(self.outputs, allowance if self.adapts else 0, dtype=np.float64)
         self.limits = np.empty(2 * self.outputs)
         self.pairs = np.empty(2 * self.outputs, dtype=np.int64)
-        self.point = np.empty(features)
+        self.point = np.empty(self.features)
         self.values, self.ceiling, self.floor = np.empty((3, self.outputs))
 
     def sizes(self):
@@ -120,19 +122,18 @@ cdef class Learners:
         cdef Tree tree = <Tree>self.trees[row]
         cdef const Layout* layout = &tree.layout
         cdef Batch at = Batch(
-            &self.point[0], 1, &self.ceiling[0], &self.floor[0], Touching(NULL, NULL)
+            &self.point[0], 1, &self.ceiling[0], &self.floor[0], Touching(NULL, NULL), NULL, 0
         )
         cdef const double* y = &self.values[0]
         cdef double* lipschitz = &self.constants[row, 0]
+        cdef Probe probe = Probe(layout.metric, NULL, lipschitz, NULL, NULL, NULL)
         cdef bint tame = is_tame(at.queries, self.features) and is_tame(y, self.outputs)
         cdef bint matters = self.adapts or not layout.count, too_steep = False
         cdef double excess
         cdef Py_ssize_t output
 
         if tame and layout.count:
-            search_row(
-                layout, Probe(layout.metric, NULL, lipschitz, NULL, NULL), at, 0, &self.guesses[row]
-            )
+            search_row(layout, probe, at, 0, &self.guesses[row])
             for output in range(self.outputs):
                 matters |= y[output] < at.ceiling[output] or y[output] > at.floor[output]
                 excess = max(y[output] - at.ceiling[output], at.floor[output] - y[output])

@@ -2,9 +2,12 @@
 
 Distances come from differences, never from dot products, and a box is never further away than a
 point inside it.
+
+The source may be a box around each point, with radii r. Each |xⱼ − sⱼ| then becomes
+max(|xⱼ − sⱼ| + rⱼ, 0): the distance from the box's furthest point, or with −r from its nearest.
 """
 
-from libc.math cimport fabs, sqrt
+from libc.math cimport INFINITY, fabs, sqrt
 
 from .lanes cimport power
 
@@ -23,7 +26,8 @@ cdef struct Metric:
     double alpha
     const double* scale
     Py_ssize_t features
-    double shift  # added to the norm, which stays at least 0, before alpha is applied
+    double period  # of every axis, or infinity. All points lie within one period.
+    bint has_radii  # the source's
 
 cdef struct Block:
     # Boxes, or points. After inlining, all but the pointers are compile-time constants.
@@ -34,8 +38,27 @@ cdef struct Block:
     bint is_points
 
 
+cdef inline Metric make_metric(
+    const double* scale, Py_ssize_t features, double p, double alpha, double period
+) noexcept nogil:
+    cdef Norm norm = (
+        CHEBYSHEV if features == 1 or p == INFINITY
+        else MANHATTAN if p == 1
+        else EUCLIDEAN if p == 2
+        else MINKOWSKI
+    )
+    return Metric(norm, p, alpha, scale, features, period, False)
+
+
 cdef inline Block points(const double* values, int stride, int step) noexcept nogil:
     return Block(values, values, stride, step, True)
+
+
+cdef inline Block around(
+    const double* centres, const double* radii, int stride, int step
+) noexcept nogil:
+    """A source, whose radii stand in the place of the upper corners."""
+    return Block(centres, radii, stride, step, True)
 
 
 cdef inline Block one_lane(Block block, int lane) noexcept nogil:
@@ -62,17 +85,23 @@ cdef inline void guard_squares(Metric* metric, const double* point) noexcept nog
 
 
 cdef inline double gap(
-    const Metric* metric, Block source, Block block, Py_ssize_t axis, int lane
+    const Metric* metric, Block source, Block block, Py_ssize_t axis, int lane, bint plain
 ) noexcept nogil:
     """The scaled difference along one axis, up to its sign."""
     cdef double coordinate = low(source, axis, lane), nearest = low(block, axis, lane)
     if not block.is_points:
         nearest = min(max(coordinate, nearest), high(block, axis, lane))
-    return (coordinate - nearest) * metric.scale[axis]
+    if plain:
+        return (coordinate - nearest) * metric.scale[axis]
+    cdef double size = fabs(coordinate - nearest), furthest = size
+    if not block.is_points:
+        furthest = max(coordinate - low(block, axis, lane), high(block, axis, lane) - coordinate)
+    size = min(size, metric.period - furthest) + metric.has_radii * high(source, axis, lane)
+    return max(size, 0.0) * metric.scale[axis]
 
 
 cdef inline void norms(
-    const Metric* metric, Block source, Block block, int width, double* out
+    const Metric* metric, Block source, Block block, int width, double* out, bint plain
 ) noexcept nogil:
     cdef double total[MAX_WIDTH]
     cdef double side
@@ -84,11 +113,11 @@ cdef inline void norms(
     if metric.norm == MANHATTAN:
         for axis in range(metric.features):
             for lane in range(width):
-                total[lane] += fabs(gap(metric, source, block, axis, lane))
+                total[lane] += fabs(gap(metric, source, block, axis, lane, plain))
     elif metric.norm == EUCLIDEAN:
         for axis in range(metric.features):
             for lane in range(width):
-                side = gap(metric, source, block, axis, lane)
+                side = gap(metric, source, block, axis, lane, plain)
                 total[lane] += side * side
         for lane in range(width):
             out[lane] = sqrt(total[lane])
@@ -96,7 +125,7 @@ cdef inline void norms(
     else:
         for axis in range(metric.features):
             for lane in range(width):
-                total[lane] = max(total[lane], fabs(gap(metric, source, block, axis, lane)))
+                total[lane] = max(total[lane], fabs(gap(metric, source, block, axis, lane, plain)))
     for lane in range(width):
         out[lane] = total[lane]
 
@@ -106,7 +135,7 @@ cdef inline void norms(
             total[lane] = 0
         for axis in range(metric.features):
             for lane in range(width):
-                side = fabs(gap(metric, source, block, axis, lane))
+                side = fabs(gap(metric, source, block, axis, lane, plain))
                 total[lane] += power(side / out[lane] if side > 0 else 0.0, metric.p)
         for lane in range(width):
             out[lane] *= power(total[lane], 1 / metric.p)
@@ -116,10 +145,11 @@ cdef inline void distances(
     const Metric* metric, Block source, Block block, int width, double* out
 ) noexcept nogil:
     cdef int lane
-    norms(metric, source, block, width, out)
-    if metric.shift != 0:
-        for lane in range(width):
-            out[lane] = max(out[lane] + metric.shift, 0.0)
+    # Compiled twice, so that the usual case pays for neither radii nor a period.
+    if metric.has_radii or metric.period < INFINITY:
+        norms(metric, source, block, width, out, False)
+    else:
+        norms(metric, source, block, width, out, True)
     if metric.alpha == 0.5:
         for lane in range(width):
             out[lane] = sqrt(out[lane])

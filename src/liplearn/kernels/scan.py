@@ -1,27 +1,27 @@
 """An index for any metric: nothing is known about it, so every sample is looked at."""
 
 from collections.abc import Callable, Iterator
-from typing import Self, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from liplearn.arrays import Floats, Integers
-from liplearn.kernels.index import Index
 from liplearn.kernels.slopes import RELATIVE_SLACK
 from liplearn.kernels.tree import check_finite
 
-Metric: TypeAlias = Callable[[Floats, Floats], ArrayLike]
+Distances: TypeAlias = Callable[[Floats, Floats], ArrayLike]
+Metric = Distances
 
 PAIRS_PER_CHUNK = 2**16
 STEEPEST = np.finfo(float).max
 
 
-class ScanIndex(Index):
-    """For the distance metric(x, s) ** alpha, where `metric(A, B)` has shape (len(A), len(B))."""
+class ScanIndex:
+    """A `TreeIndex` for the metric whose `distances(A, B)` has shape (len(A), len(B))."""
 
-    def __init__(self, metric: Metric, features: int, outputs: int, alpha: float) -> None:
-        self._metric, self._alpha = metric, alpha
+    def __init__(self, distances: Distances, features: int, outputs: int) -> None:
+        self._distances = distances
         self._samples = np.empty((0, features)), np.empty((0, outputs))
 
     def __len__(self) -> int:
@@ -35,21 +35,26 @@ class ScanIndex(Index):
     def samples(self) -> tuple[Floats, Floats]:
         return self._samples
 
-    def empty(self) -> Self:
-        X, y = self._samples
-        return type(self)(self._metric, X.shape[1], y.shape[1], self._alpha)
-
     def envelopes(
-        self, queries: Floats, lipschitz: Floats, shift: float = 0.0, threads: int = 1
+        self,
+        queries: Floats,
+        lipschitz: Floats,
+        radius: Floats | None = None,
+        threads: int = 1,
+        touching: Integers | None = None,
     ) -> Floats:
+        if radius is not None:
+            raise ValueError("A query can be a box only under a norm, and not under a metric.")
         check_finite(queries, "X")
         X, y = self._samples
         result = np.empty((2, len(queries), y.shape[1]))
-        for rows, distance in self._distances(queries, X, shift):
+        for rows, distance in self._chunks(queries, X):
             for output, values in enumerate(y.T):
                 reach = lipschitz[output] * distance
-                result[0, rows, output] = (values + reach).min(axis=1)
-                result[1, rows, output] = (values - reach).max(axis=1)
+                above, below = values + reach, values - reach
+                result[:, rows, output] = above.min(axis=1), below.max(axis=1)
+                if touching is not None:
+                    touching[:, rows, output] = above.argmin(axis=1), below.argmax(axis=1)
         if not np.isfinite(result).all():
             raise ValueError("lipschitz times the distance to the samples overflows.")
         return result
@@ -59,7 +64,7 @@ class ScanIndex(Index):
     ) -> tuple[Floats, Integers]:
         X, y = self._samples
         constants, pairs = lipschitz.copy(), np.zeros((y.shape[1], 2), dtype=np.int64)
-        for rows, distance in self._distances(X[first_row:], X, 0.0):
+        for rows, distance in self._chunks(X[first_row:], X):
             for output, values in enumerate(y.T):
                 new = values[first_row:][rows, None]
                 rounding = RELATIVE_SLACK * (abs(new) + abs(values) + allowance[output])
@@ -72,19 +77,8 @@ class ScanIndex(Index):
                     pairs[output] = other, first_row + rows.start + row
         return constants, pairs
 
-    def _distances(self, points: Floats, X: Floats, shift: float) -> Iterator[tuple[slice, Floats]]:
+    def _chunks(self, points: Floats, X: Floats) -> Iterator[tuple[slice, Floats]]:
         chunk = max(1, PAIRS_PER_CHUNK // len(X))
         for start in range(0, len(points), chunk):
             rows = slice(start, start + chunk)
-            distance = np.asarray(self._metric(points[rows], X), dtype=float)
-            expected = len(points[rows]), len(X)
-            if distance.shape != expected:
-                raise ValueError(
-                    f"metric(A, B) must have shape (len(A), len(B)) = {expected}, "
-                    f"but has shape {distance.shape}."
-                )
-            if not 0 <= distance.min() <= distance.max() < np.inf:
-                raise ValueError("metric returned a distance that is negative, NaN or infinite.")
-            if shift:
-                distance = np.maximum(distance + shift, 0)
-            yield rows, distance if self._alpha == 1 else distance**self._alpha
+            yield rows, np.asarray(self._distances(points[rows], X))

@@ -76,11 +76,11 @@ cdef void raise_to_sample(
 ) noexcept nogil:
     """Raise the constants to the steepest slopes between one sample and a tree that has some."""
     cdef Probe probe = Probe(
-        layout.metric, NULL, slopes.lipschitz, slopes.limits, slopes.limits + layout.outputs
+        layout.metric, NULL, slopes.lipschitz, slopes.limits, slopes.limits + layout.outputs, NULL
     )
     cdef Py_ssize_t output
     cdef double margin
-    aim(&probe, layout, point)
+    aim(&probe, layout, point, NULL)
     for output in range(layout.outputs):
         margin = slopes.allowance[output] + ROUNDING * (slopes.allowance[output] + fabs(y[output]))
         probe.ceiling[output] = y[output] - margin
@@ -95,7 +95,7 @@ def steepest(
     Py_ssize_t first_row,
     bint count_repeats,
 ):
-    """See `Index.steepest`."""
+    """See `Envelopes.steepest`."""
     cdef const Layout* layout = &tree.layout
     if not allowance.shape[0] == lipschitz.shape[0] == layout.outputs or first_row < 0:
         raise ValueError("The arguments do not fit this tree.")

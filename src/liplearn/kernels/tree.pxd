@@ -32,7 +32,9 @@ cdef class Tree:
     cdef void measure_boxes(self, Py_ssize_t start) noexcept nogil
 
 
-cdef int require_finite(const double[:, ::1] values, const double* scale, str name) except -1
+cdef int require_finite(
+    const double* values, Py_ssize_t rows, Py_ssize_t columns, const double* scale, str name
+) except -1
 
 
 cdef inline Block leaf_block(const Layout* layout, Py_ssize_t leaf) noexcept nogil:

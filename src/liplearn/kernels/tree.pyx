@@ -15,19 +15,21 @@ Spare lanes of the last leaf repeat a sample. Spare lanes of a node have an empt
 from libc.math cimport INFINITY, fabs
 from libc.stdlib cimport free, malloc
 
-from .metrics cimport CHEBYSHEV, EUCLIDEAN, MANHATTAN, MINKOWSKI, guard_squares, high
+from .metrics cimport guard_squares, high, make_metric
 from .ordering cimport Points, order_points, position
 
 import numpy as np
 
 
-cdef int require_finite(const double[:, ::1] values, const double* scale, str name) except -1:
+cdef int require_finite(
+    const double* values, Py_ssize_t rows, Py_ssize_t columns, const double* scale, str name
+) except -1:
     """Refuse NaN, infinity, and numbers so large that their differences could overflow."""
     cdef Py_ssize_t row, column
     cdef double value, factor, limit = 1e300
-    for row in range(values.shape[0]):
-        for column in range(values.shape[1]):
-            value = values[row, column]
+    for row in range(rows):
+        for column in range(columns):
+            value = values[row * columns + column]
             factor = max(scale[column], 1.0) if scale else 1.0
             if not fabs(value) * factor <= limit:
                 cause = (
@@ -40,7 +42,7 @@ cdef int require_finite(const double[:, ::1] values, const double* scale, str na
 
 
 def check_finite(const double[:, ::1] values not None, str name):
-    require_finite(values, NULL, name)
+    require_finite(&values[0, 0], values.shape[0], values.shape[1], NULL, name)
 
 
 cdef object aligned_zeros(Py_ssize_t count):
@@ -52,15 +54,12 @@ cdef object aligned_zeros(Py_ssize_t count):
 cdef class Tree:
     """Not safe to extend while it is being searched: `TreeIndex` holds the lock."""
 
-    def __cinit__(self, scale, Py_ssize_t outputs, double p, double alpha):
+    def __cinit__(self, scale, Py_ssize_t outputs, double p, double alpha, double period):
         self.scale = np.array(scale, dtype=np.float64)
         features = self.scale.shape[0]
         if features < 1 or outputs < 1:
             raise ValueError("A tree needs at least one feature and one output.")
-        norm = {1: MANHATTAN, 2: EUCLIDEAN, INFINITY: CHEBYSHEV}.get(p, MINKOWSKI)
-        self.layout.metric = Metric(
-            CHEBYSHEV if features == 1 else norm, p, alpha, &self.scale[0], features, 0
-        )
+        self.layout.metric = make_metric(&self.scale[0], features, p, alpha, period)
         self.layout.outputs = outputs
         self.layout.columns = features + outputs
 
@@ -73,8 +72,8 @@ cdef class Tree:
             self.layout.metric.features, X.shape[0], self.layout.outputs
         ):
             raise ValueError("The shapes of X and y do not fit this tree.")
-        require_finite(X, self.layout.metric.scale, "X")
-        require_finite(y, NULL, "y")
+        require_finite(&X[0, 0], X.shape[0], X.shape[1], self.layout.metric.scale, "X")
+        require_finite(&y[0, 0], y.shape[0], y.shape[1], NULL, "y")
         if X.shape[0]:
             self.reserve(self.layout.count + X.shape[0])
             with nogil:

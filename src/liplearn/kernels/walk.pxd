@@ -10,7 +10,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint64_t
 
 from .lanes cimport largest_positive
-from .metrics cimport Block, Metric, distances, guard_squares, high, low, points
+from .metrics cimport Block, Metric, around, distances, guard_squares, high, low
 from .tree cimport FAN, FAN_BITS, MAX_LEVELS, Layout, node_block, root_level
 
 cdef struct Probe:
@@ -20,6 +20,7 @@ cdef struct Probe:
     double* lipschitz
     double* ceiling
     double* floor
+    const double* radius
 
 cdef struct Walk:
     double distance[MAX_LEVELS][FAN]  # to the children of each node on the path from the root
@@ -29,10 +30,16 @@ cdef struct Walk:
     int root
 
 
-cdef inline void aim(Probe* probe, const Layout* layout, const double* point) noexcept nogil:
-    probe.point = point
+cdef inline void aim(
+    Probe* probe, const Layout* layout, const double* point, const double* radius
+) noexcept nogil:
+    """`radius` counts only if the metric `has_radii`."""
+    probe.point, probe.radius = point, point
     probe.metric.norm = layout.metric.norm
     guard_squares(&probe.metric, point)
+    if probe.metric.has_radii:
+        probe.radius = radius
+        guard_squares(&probe.metric, radius)
 
 
 cdef inline Block band(
@@ -83,7 +90,7 @@ cdef inline int next_child(Walk* walk, const Layout* layout, const Probe* probe)
     while walk.level <= walk.root:
         node, distance = node_block(layout, walk.level, walk.node), walk.distance[walk.level]
         if not walk.visited[walk.level]:
-            distances(&probe.metric, points(probe.point, 1, 0), node, FAN, distance)
+            distances(&probe.metric, around(probe.point, probe.radius, 1, 0), node, FAN, distance)
         gains(layout, probe.lipschitz, known, node, distance, FAN, gain)
         lane = largest_positive(gain, FAN, walk.visited[walk.level])
         if lane >= 0:

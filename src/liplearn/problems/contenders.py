@@ -7,6 +7,8 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from liplearn.arrays import Floats, Integers
+from liplearn.envelopes.envelopes import Envelopes
+from liplearn.envelopes.noise_range import NoiseRange
 from liplearn.problems.choice import Choice
 from liplearn.problems.spaces import Space
 
@@ -28,15 +30,13 @@ class Estimator(Protocol):
 
 class Interpolation:
     def __init__(self, lipschitz: float, noise_bound: tuple[float, float], space: Space) -> None:
-        self.lipschitz, self.centre = np.array([lipschitz]), sum(noise_bound) / 2
-        self.index = space.empty_index()
+        self.envelopes = Envelopes(space.metric, np.array([lipschitz]), NoiseRange(*noise_bound))
 
     def fit(self, X: Floats, y: Floats) -> None:
-        self.index.extend(X, y[:, None])
+        self.envelopes.extend(X, y[:, None])
 
     def predict(self, X: Floats) -> Floats:
-        midpoints: Floats = self.index.envelopes(X, self.lipschitz).mean(axis=(0, 2))
-        return midpoints - self.centre
+        return self.envelopes.predict(X)[:, 0]
 
 
 class Smoother(ABC):

@@ -41,7 +41,7 @@ class Cone(Target):
         self.tip = np.full((1, space.d), centre)
 
     def __call__(self, X: Floats) -> Floats:
-        return self.space.norms(self.tip, X).ravel() ** self.space.alpha
+        return self.space.metric.distances(self.tip, X).ravel()
 
     def enclose(self, centres: Floats, values: Floats, radius: float) -> tuple[Floats, Floats]:
         alpha = self.space.alpha

@@ -13,9 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from liplearn.arrays import Floats
+from liplearn.envelopes.branch_and_bound import Bracket
 from liplearn.problems.noise import Noise
 from liplearn.problems.regression import Problem
-from liplearn.simulation.supremum import TOLERANCE, Bracket, Error, bracket_errors
+from liplearn.simulation.supremum import TOLERANCE, Error, bracket_errors
 
 GROWTH = 4  # of n, between two measurements of δ
 LOOSE = 0.25  # δ only has to be an upper bound
@@ -41,11 +42,11 @@ def can_sample_tails(problem: Problem) -> bool:
 
 
 class Sampler:
-    """One replicate. `index` holds the samples that still touch an envelope."""
+    """One replicate. `envelopes` holds only the samples that still touch them."""
 
     def __init__(self, problem: Problem, lipschitz: float, use_tails: bool) -> None:
-        self.problem, self.lipschitz, self.use_tails = problem, lipschitz, use_tails
-        self.index = problem.space.empty_index()
+        self.problem, self.use_tails = problem, use_tails
+        self.envelopes = problem.envelopes(lipschitz)
         self.count = 0
         self.drawn = 0
         self._bracket: Bracket | None = None
@@ -63,7 +64,7 @@ class Sampler:
         """Bracket the errors. The next tails come from the same search."""
         if self.use_tails:
             tolerances = {Error.UPPER: LOOSE, Error.LOWER: LOOSE} | tolerances
-        self._bracket = bracket_errors(self.problem, self.index, self.lipschitz, tolerances)
+        self._bracket = bracket_errors(self.problem, self.envelopes, tolerances)
         return self._bracket
 
     def record(self, sizes: list[int], errors: list[Error]) -> Iterator[Floats]:
@@ -88,13 +89,12 @@ class Sampler:
             yield problem.observe(np.concatenate(values))
 
     def _absorb(self, X: Floats, y: Floats) -> None:
-        constants = np.array([self.lipschitz], dtype=float)
-        if len(self.index):
-            ceiling, floor = self.index.envelopes(X, constants)
+        if len(self.envelopes):
+            ceiling, floor = self.envelopes.at(X)
             matters = ((y < ceiling) | (y > floor))[:, 0]
             X, y = X[matters], y[matters]
-        self.index.extend(X, y)
-        self.index = self.index.pruned(constants)
+        self.envelopes.extend(X, y)
+        self.envelopes = self.envelopes.pruned()
 
 
 def _pieces(count: int) -> list[int]:

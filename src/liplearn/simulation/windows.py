@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from liplearn.arrays import Floats
-
-DIVERGED = 1e50
+from liplearn.divergence import DIVERGED
 
 
 def one_norm(values: Floats) -> Floats:

@@ -24,22 +24,19 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
 
 def _example(case: Case, seed: np.random.SeedSequence) -> xr.Dataset:
     sampler = case.sampler(seed)
-    problem, constants = sampler.problem, np.array([sampler.lipschitz])
+    problem = sampler.problem
     X, y = problem.draw(EXAMPLE_SIZES[-1])
-    points, envelopes = problem.space.grid(EXAMPLE_POINTS), []
-    for size in EXAMPLE_SIZES:
-        index = problem.space.empty_index()
-        index.extend(X[:size], y[:size])
-        envelopes.append(index.envelopes(points, constants)[..., 0])
-    ceiling, floor = np.swapaxes(envelopes, 0, 1)
+    points = problem.space.grid(EXAMPLE_POINTS)
+    shown = (sampler.envelopes.with_samples(X[:size], y[:size]) for size in EXAMPLE_SIZES)
+    lower, upper = np.stack([envelopes.bounds(points) for envelopes in shown], axis=1)[..., 0]
     return xr.Dataset(
         {
             "sample_x": variable("sample axis", X, "inputs of the example"),
             "sample_y": variable("sample", y[:, 0], "outputs of the example"),
             "point_x": variable("point axis", points, "where the example is evaluated"),
             "truth": variable("point", problem.target(points), "the target"),
-            "upper": variable("shown point", ceiling - problem.noise.low, "upper bound"),
-            "lower": variable("shown point", floor - problem.noise.high, "lower bound"),
+            "upper": variable("shown point", upper, "upper bound"),
+            "lower": variable("shown point", lower, "lower bound"),
         },
         {
             "shown": variable("shown", EXAMPLE_SIZES, "sample size of the example"),

@@ -4,8 +4,9 @@ import numpy as np
 import xarray as xr
 
 from liplearn.arrays import Floats
-from liplearn.kernels.index import TreeIndex
-from liplearn.kernels.learners import Learners
+from liplearn.divergence import DIVERGED
+from liplearn.envelopes.envelopes import Envelopes
+from liplearn.envelopes.metric import Metric
 from liplearn.problems.plants import Plant
 from liplearn.simulation.closed_loop import (
     Stretch,
@@ -14,7 +15,7 @@ from liplearn.simulation.closed_loop import (
     no_learning,
     true_dynamics,
 )
-from liplearn.simulation.windows import DIVERGED, WindowMeans, highest, one_norm
+from liplearn.simulation.windows import WindowMeans, highest, one_norm
 from liplearn.studies.control.settings import Case
 from liplearn.studies.datasets import variable
 
@@ -28,10 +29,10 @@ CHECKS = {
 
 def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
     plant, sizes = case.plant.build(), case.sizes()
-    zeros = np.zeros((len(seeds), plant.outputs))
-    lacki = Learners(zeros, case.features(), 2, 1, case.allowance())
+    metric, zeros = Metric(case.features()), np.zeros((len(seeds), plant.outputs))
+    lacki = metric.learners(zeros, case.allowance())
     models = {
-        "interpolation": learning(Learners(zeros + case.constant(), case.features(), 2, 1)),
+        "interpolation": learning(metric.learners(zeros + case.constant())),
         "lacki": learning(lacki),
         "true_dynamics": true_dynamics,
         "no_learning": no_learning,
@@ -99,13 +100,12 @@ def _portrait(
     plant: Plant, lipschitz: float, states: Floats, observed: Floats
 ) -> dict[str, xr.Variable]:
     """The error of the model that these samples give, on a grid around them."""
-    index = TreeIndex(np.ones(2), plant.outputs, 2, 1)
-    index.extend(np.ascontiguousarray(states), np.ascontiguousarray(observed))
+    model = Envelopes(Metric(2), np.full(plant.outputs, lipschitz))
+    model.extend(np.ascontiguousarray(states), np.ascontiguousarray(observed))
     margin = 0.1 * np.maximum(np.ptp(states, axis=0), 1)
     ticks = np.linspace(states.min(axis=0) - margin, states.max(axis=0) + margin, PORTRAIT_CELLS)
     grid = np.stack(np.meshgrid(*ticks.T), axis=-1).reshape(-1, 2)
-    estimates = index.envelopes(grid, np.full(plant.outputs, lipschitz)).mean(axis=0)
-    errors = one_norm(plant.drift(grid.T).T - estimates).reshape(PORTRAIT_CELLS, -1)
+    errors = one_norm(plant.drift(grid.T).T - model.predict(grid)).reshape(PORTRAIT_CELLS, -1)
     return {
         "portrait_x": variable("column", ticks[:, 0], "first component of the state"),
         "portrait_y": variable("row", ticks[:, 1], "second component of the state"),

@@ -4,8 +4,8 @@ from typing import NamedTuple
 import numpy as np
 import xarray as xr
 
+from liplearn.envelopes.envelopes import Envelopes
 from liplearn.estimators.slopes import SteepestPairs
-from liplearn.kernels.index import Index
 from liplearn.problems.regression import Problem
 from liplearn.simulation.supremum import ROUNDING, TOLERANCE, Error, bracket_errors
 from liplearn.studies.datasets import sample_sizes, variable
@@ -41,18 +41,18 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
 
 
 def _run(case: Case, problem: Problem) -> Iterator[Record]:
-    index, noise = problem.space.empty_index(), problem.noise
-    allowance = np.array([case.allowance_factor * (noise.high - noise.low)])
-    steepest = SteepestPairs(index, allowance, np.zeros(1), count_repeats=False)
+    known = problem.envelopes(problem.target.lipschitz)
+    allowance = np.array([case.allowance_factor * known.noise.width])
+    steepest = SteepestPairs(known.with_constants(np.zeros(1)), allowance)
     for size in case.sizes():
-        index.extend(*problem.draw(size - len(index)))
-        steepest.update()
-        constant = float(steepest.slopes[0])
+        known.extend(*problem.draw(size - len(known)))
+        lacki = steepest.update()
+        with_margins = (lacki.with_constants(kappa * lacki.lipschitz) for kappa in _kappas(case))
         yield Record(
-            constant,
-            _sup_error(problem, index, constant),
-            _sup_error(problem, index, problem.target.lipschitz),
-            [_missed(problem, index, kappa * constant) for kappa in _kappas(case)],
+            lacki.lipschitz.item(),
+            _sup_error(problem, lacki),
+            _sup_error(problem, known),
+            [_missed(problem, envelopes) for envelopes in with_margins],
         )
 
 
@@ -60,15 +60,14 @@ def _kappas(case: Case) -> list[float]:
     return sorted(set(map(float, case.kappas)))
 
 
-def _sup_error(problem: Problem, index: Index, lipschitz: float) -> float:
-    exploded = lipschitz > 2 * problem.target.lipschitz
+def _sup_error(problem: Problem, envelopes: Envelopes) -> float:
+    exploded = envelopes.lipschitz.item() > 2 * problem.target.lipschitz
     max_cells = MAX_CELLS_PAST_TRUE_CONSTANT if exploded else np.inf
-    bracket = bracket_errors(problem, index, lipschitz, {Error.PREDICTION: TOLERANCE}, max_cells)
+    bracket = bracket_errors(problem, envelopes, {Error.PREDICTION: TOLERANCE}, max_cells)
     return float(bracket.attained[Error.PREDICTION])
 
 
-def _missed(problem: Problem, index: Index, lipschitz: float) -> float:
+def _missed(problem: Problem, envelopes: Envelopes) -> float:
     points = problem.space.grid(COVERAGE_POINTS)
-    ceiling, floor = index.envelopes(points, np.array([lipschitz]))[..., 0] - problem.target(points)
-    too_low, too_high = problem.noise.low - ceiling, floor - problem.noise.high
-    return float(np.mean(np.maximum(too_low, too_high) > ROUNDING))
+    (lower, upper), truth = envelopes.bounds(points), problem.target(points)[:, None]
+    return float(np.mean(np.maximum(lower - truth, truth - upper) > ROUNDING))

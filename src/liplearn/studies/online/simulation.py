@@ -3,7 +3,8 @@ from collections.abc import Sequence
 import numpy as np
 import xarray as xr
 
-from liplearn.kernels.learners import Learners
+from liplearn.envelopes.metric import Metric
+from liplearn.envelopes.noise_range import NoiseRange
 from liplearn.simulation.autoregression import autoregression
 from liplearn.simulation.windows import WindowMeans, highest, one_norm
 from liplearn.studies.datasets import variable
@@ -15,8 +16,9 @@ MOMENTS = [1, 2, 4]
 def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
     system, sizes, allowance = case.system.build(), case.sizes(), case.allowance()
     zeros = np.zeros((len(seeds), system.outputs))
-    fixed = Learners(zeros + case.lipschitz_factor * system.lipschitz, system.features, np.inf, 1)
-    lacki = Learners(zeros, system.features, np.inf, 1, allowance)
+    metric, noise = Metric(system.features, p=np.inf), NoiseRange(-allowance / 2, allowance / 2)
+    fixed = metric.learners(zeros + case.lipschitz_factor * system.lipschitz)
+    lacki = metric.learners(zeros, allowance)
     moments = WindowMeans(sizes, (len(MOMENTS), len(seeds)))
     width, lacki_error = WindowMeans(sizes, (len(seeds),)), WindowMeans(sizes, (len(seeds),))
     crossing, lacki_excess = np.full((2, len(seeds)), -np.inf)
@@ -25,14 +27,15 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
     with np.errstate(over="ignore", invalid="ignore"):  # runs may diverge
         for number, (X, f, y) in enumerate(autoregression(system, excitation)):
             centred = y - excitation.noise.centre
-            ceiling, floor = fixed.replay(X, centred)
-            errors = one_norm(f - (ceiling + floor) / 2)
+            envelopes = fixed.replay(X, centred)
+            errors = one_norm(f - noise.prediction(envelopes))
             moments.add(np.stack([errors**moment for moment in MOMENTS], axis=1))
-            widths = ceiling - floor + allowance
+            lower, upper = noise.bounds(envelopes)
+            widths = upper - lower
             width.add(one_norm(widths))
             crossing = np.maximum(crossing, highest(-widths))
             if case.lacki:
-                misses = abs(f - lacki.replay(X, centred).mean(axis=0))
+                misses = abs(f - noise.prediction(lacki.replay(X, centred)))
                 lacki_error.add(one_norm(misses))
                 informed = slice(number == 0, None)  # the first step has no bounds
                 lacki_excess = np.maximum(lacki_excess, highest((misses - widths)[informed]))

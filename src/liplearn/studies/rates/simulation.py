@@ -23,7 +23,7 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
         sampler = case.sampler(seed)
         for column, attained in enumerate(sampler.record(sizes, measured)):
             errors[:, replicate, column] = attained
-            counts[:, replicate, column] = sampler.drawn, len(sampler.index)
+            counts[:, replicate, column] = sampler.drawn, len(sampler.envelopes)
 
     variables = {
         "sup_error": variable(

@@ -1,0 +1,1 @@
+"""The one core: a metric, and the envelopes that samples give in it. No scikit-learn."""

@@ -1,0 +1,111 @@
+"""Two samples that no target with the given constants can have produced, even after rounding.
+
+Each stored value stands for any within its own rounding error. So a pair is judged by its own
+sizes and precisions, at the least rise and the greatest distance that they allow.
+"""
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from liplearn.arrays import Floats, Integers
+from liplearn.envelopes.envelopes import Envelopes
+from liplearn.kernels.scan import PAIRS_PER_CHUNK
+
+Coarse: TypeAlias = dict[int, type[np.float16] | type[np.float32]]
+"""The columns that came in less than double precision, counting those of X and then of y."""
+
+# Values in double precision have mostly been through some arithmetic, and so have distances.
+DOUBLE_ERROR, DISTANCE_ERROR = 8 * 2.0**-52, 1e-12
+
+
+class Conflict(NamedTuple):
+    rows: Integers
+    output: int
+
+
+class Rounding:
+    """The precision in which each run of rows came."""
+
+    def __init__(self, coarse: Coarse) -> None:
+        self.runs = [(0, coarse)]
+
+    def note(self, first_row: int, coarse: Coarse) -> None:
+        if coarse != self.runs[-1][1]:
+            self.runs.append((first_row, coarse))
+
+    def errors(self, sizes: Floats) -> Floats:
+        """Bounds on the rounding errors in a table of all rows, given the sizes of its values."""
+        errors = DOUBLE_ERROR * sizes
+        stops = [first_row for first_row, _ in self.runs[1:]]
+        for (start, coarse), stop in zip(self.runs, [*stops, None], strict=True):
+            for column, kind in coarse.items():
+                limits, cells = np.finfo(kind), (slice(start, stop), column)
+                errors[cells] = limits.eps * np.maximum(sizes[cells], limits.smallest_normal)
+        return errors
+
+
+def find_conflict(envelopes: Envelopes, rounding: Rounding, first_row: int) -> Conflict | None:
+    """A conflict with a row from `first_row` on, if there is one."""
+    lipschitz = envelopes.lipschitz
+    slopes, pairs = envelopes.steepest(envelopes.noise.width, lipschitz, first_row, True)
+    if slopes.tolist() == lipschitz.tolist():  # several times faster than NumPy's comparison
+        return None
+    rows = _RoundedRows(envelopes, rounding)
+    steepest = pairs[np.argmax(slopes - lipschitz)]
+    conflict = rows.scan(steepest[:1], steepest[1:]) or rows.search(first_row)
+    return conflict and rows.widen(conflict)
+
+
+class _RoundedRows:
+    def __init__(self, envelopes: Envelopes, rounding: Rounding) -> None:
+        self.envelopes, self.metric, self.width = envelopes, envelopes.metric, envelopes.noise.width
+        self.X, self.y = X, y = envelopes.samples()
+        errors = rounding.errors(np.hstack([abs(X), abs(y) + self.width / 2]))
+        self.X_errors, self.y_errors = np.hsplit(errors, [X.shape[1]])
+
+    def scan(self, these: Integers, those: Integers) -> Conflict | None:
+        """The steepest conflict of the first few of `these` that have one with `those`."""
+        X, y, lipschitz = self.X, self.y, self.envelopes.lipschitz
+        their_leeway = self.metric.leeway(X[those], self.X_errors[those])
+        chunk = max(1, PAIRS_PER_CHUNK // len(those))
+        for some in np.split(these, range(chunk, len(these), chunk)):
+            leeway = self.metric.leeway(X[some], self.X_errors[some])[:, None] + their_leeway
+            distance = self.metric.furthest(X[some], X[those], leeway)[..., None]
+            errors = self.y_errors[some, None] + self.y_errors[those]
+            rise = abs(y[some, None] - y[those]) - errors - self.width
+            with np.errstate(all="ignore"):
+                excess = np.where(rise > 0, rise / distance, 0) - lipschitz * (1 + DISTANCE_ERROR)
+            if excess.max() > 0:
+                this, that, output = np.unravel_index(excess.argmax(), excess.shape)
+                return Conflict(np.array([some[this], those[that]]), int(output))
+        return None
+
+    def search(self, first_row: int) -> Conflict | None:
+        """A scan of all pairs is slow. So first drop the rows that their own rounding excuses."""
+        these, those, pairs = np.arange(first_row, len(self.X)), np.arange(len(self.X)), np.inf
+        while len(these) * len(those) < 0.8 * pairs:
+            pairs = len(these) * len(those)
+            these = self._suspects(these, those)
+            those = self._suspects(those, these) if len(these) else these
+            if not len(those):
+                return None
+        return self.scan(these, those)
+
+    def widen(self, conflict: Conflict) -> Conflict:
+        """Repeats of an input are all infinitely steep. The widest pair demands the most."""
+        X, y = self.X, self.y[:, conflict.output]
+        if (X[conflict.rows[0]] != X[conflict.rows[1]]).any():
+            return conflict
+        order = np.lexsort([y, *X.T])
+        starts = np.flatnonzero(np.r_[True, np.diff(X[order], axis=0).any(axis=1)])
+        pairs = order[np.column_stack([starts, np.r_[starts[1:], len(X)] - 1])]
+        widest = pairs[np.ptp(y[pairs], axis=1).argmax()]
+        return self.scan(widest[:1], widest[1:]) or conflict
+
+    def _suspects(self, rows: Integers, others: Integers) -> Integers:
+        radius = self.X_errors[rows] if self.metric.function is None else None
+        envelopes = self.envelopes.with_samples(self.X[others], self.y[others])
+        ceiling, floor = envelopes.at(self.X[rows], radius)
+        y, allowance = self.y[rows], self.y_errors[rows] + self.width
+        return rows.compress((np.maximum(y - ceiling, floor - y) > allowance).any(axis=1))

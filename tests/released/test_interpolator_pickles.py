@@ -1,0 +1,31 @@
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from liplearn import RefutedConstants
+
+
+def load(name):
+    return pickle.loads(Path(__file__).with_name(f"{name}-0.1.0.pickle").read_bytes())
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["interpolator", "interpolator-metric", "interpolator-single", "interpolator-refuted", "lacki"],
+)
+def test_a_pickle_of_the_first_release_gives_the_answers_that_it_gave(name):
+    model, arguments, answers = load(name)
+    for copy in [model, pickle.loads(pickle.dumps(model))]:
+        for method, answer in answers.items():
+            np.testing.assert_allclose(getattr(copy, method)(*arguments), answer, rtol=1e-14)
+
+
+def test_it_goes_on_learning_and_can_be_refuted():
+    model, (queries,), _ = load("interpolator-single")
+    lower, upper = model.partial_fit([[0.5, 0]], [0.5]).predict_bounds([[0.5, 0]])
+    np.testing.assert_allclose([lower, upper], 0.5, atol=1e-6)
+    for refuted in [model.partial_fit([[0.5, 0]], [0.6]), load("interpolator-refuted")[0]]:
+        with pytest.raises(RefutedConstants):
+            refuted.predict_bounds(queries)
