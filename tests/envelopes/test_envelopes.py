@@ -160,6 +160,7 @@ def test_a_tree_is_right_at_every_size_as_it_grows():
     while count < len(X):
         stop = count + (1 if count < 600 else rng.integers(1, 700))
         index.extend(X[count:stop], y[count:stop, None])
+        np.testing.assert_array_equal(index.samples(count)[0], X[count:stop])
         count = len(index)
         assert_envelopes(index, X[:count], y[:count], X[[0, count // 2, count - 1]], 90)
     copy = pickle.loads(pickle.dumps(index))

@@ -92,3 +92,24 @@ def test_single_precision_is_seen_in_any_container_and_outlasts_a_refit(convert)
 def test_a_metric_that_only_tells_equal_from_unequal_can_be_refuted():
     model = LipschitzInterpolator(1, 0, metric=lambda A, B: cdist(A, B, "hamming"))
     assert refuted_rows(model.fit(np.float32([[0], [3]]), [0, 1.01])) == (0, 1)
+
+
+def test_the_verdict_is_that_of_the_rule_on_all_pairs():
+    rng, verdicts = np.random.default_rng(1), []
+    for _ in range(150):
+        X = rng.choice([1, 30], (60, 1)) * rng.uniform(1, 2, (60, 1)) * [0.6, 0.8]
+        y = np.linalg.norm(X, axis=1, keepdims=True)
+        y[rng.integers(60)] += 10 ** rng.uniform(-8, -1)
+        table, errors, model = np.hstack([X, y]), np.empty((60, 3)), LipschitzInterpolator(1, 0)
+        for rows in np.split(np.arange(60), [25, 26, 59]):
+            kinds = rng.choice(KINDS, 3, p=[0.5, 0.4, 0.1])
+            batch = frame(table[rows], kinds)
+            table[rows] = batch
+            errors[rows] = table[rows] * [max(float(np.finfo(k).eps), 2**-49) for k in kinds]
+            found = refuted_rows(model.partial_fit(batch[[0, 1]], batch[2]))
+        gaps, slack = abs(table[:, None] - table), errors[:, None] + errors
+        reach = np.linalg.norm((gaps + slack)[..., :2], axis=2)
+        conflicts = (gaps - slack)[..., 2] > reach * (1 + 1e-12)
+        assert conflicts[found] if found else not conflicts.any()
+        verdicts.append(found is None)
+    assert 0.1 < np.mean(verdicts) < 0.9

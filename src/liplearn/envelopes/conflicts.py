@@ -34,14 +34,16 @@ class Rounding:
         if coarse != self.runs[-1][1]:
             self.runs.append((first_row, coarse))
 
-    def errors(self, sizes: Floats) -> Floats:
-        """Bounds on the rounding errors in a table of all rows, given the sizes of its values."""
-        errors = DOUBLE_ERROR * sizes
-        stops = [first_row for first_row, _ in self.runs[1:]]
-        for (start, coarse), stop in zip(self.runs, [*stops, None], strict=True):
+    def errors(self, sizes: Floats, first_row: int) -> Floats:
+        """Bounds on the rounding errors from `first_row` on, given the sizes of those values."""
+        errors, stop = DOUBLE_ERROR * sizes, None
+        for run_start, coarse in reversed(self.runs):
+            start = max(run_start - first_row, 0)
             for column, kind in coarse.items():
                 limits, cells = np.finfo(kind), (slice(start, stop), column)
                 errors[cells] = limits.eps * np.maximum(sizes[cells], limits.smallest_normal)
+            if not (stop := start):
+                break
         return errors
 
 
@@ -51,17 +53,21 @@ def find_conflict(envelopes: Envelopes, rounding: Rounding, first_row: int) -> C
     slopes, pairs = envelopes.steepest(envelopes.noise.width, lipschitz, first_row, True)
     if slopes.tolist() == lipschitz.tolist():  # several times faster than NumPy's comparison
         return None
-    rows = _RoundedRows(envelopes, rounding)
+    if first_row:  # in a loop, spare the pass over all rows
+        new = _RoundedRows(envelopes, rounding, first_row)
+        if not len(new.suspects(np.arange(len(new.X)), envelopes)):
+            return None
+    rows = _RoundedRows(envelopes, rounding, 0)
     steepest = pairs[np.argmax(slopes - lipschitz)]
     conflict = rows.scan(steepest[:1], steepest[1:]) or rows.search(first_row)
     return conflict and rows.widen(conflict)
 
 
 class _RoundedRows:
-    def __init__(self, envelopes: Envelopes, rounding: Rounding) -> None:
+    def __init__(self, envelopes: Envelopes, rounding: Rounding, first_row: int) -> None:
         self.envelopes, self.metric, self.width = envelopes, envelopes.metric, envelopes.noise.width
-        self.X, self.y = X, y = envelopes.samples()
-        errors = rounding.errors(np.hstack([abs(X), abs(y) + self.width / 2]))
+        self.X, self.y = X, y = envelopes.samples(first_row)
+        errors = rounding.errors(np.hstack([abs(X), abs(y) + self.width / 2]), first_row)
         self.X_errors, self.y_errors = np.hsplit(errors, [X.shape[1]])
 
     def scan(self, these: Integers, those: Integers) -> Conflict | None:
@@ -82,12 +88,12 @@ class _RoundedRows:
         return None
 
     def search(self, first_row: int) -> Conflict | None:
-        """A scan of all pairs is slow. So first drop the rows that their own rounding excuses."""
+        """A scan of all pairs is slow. So first narrow both sides down to their suspects."""
         these, those, pairs = np.arange(first_row, len(self.X)), np.arange(len(self.X)), np.inf
         while len(these) * len(those) < 0.8 * pairs:
             pairs = len(these) * len(those)
-            these = self._suspects(these, those)
-            those = self._suspects(those, these) if len(these) else these
+            these = self.suspects(these, self._envelopes_of(those))
+            those = self.suspects(those, self._envelopes_of(these)) if len(these) else these
             if not len(those):
                 return None
         return self.scan(these, those)
@@ -103,9 +109,12 @@ class _RoundedRows:
         widest = pairs[np.ptp(y[pairs], axis=1).argmax()]
         return self.scan(widest[:1], widest[1:]) or conflict
 
-    def _suspects(self, rows: Integers, others: Integers) -> Integers:
+    def suspects(self, rows: Integers, envelopes: Envelopes) -> Integers:
+        """The rows that lie further outside some envelopes than their own rounding explains."""
         radius = self.X_errors[rows] if self.metric.function is None else None
-        envelopes = self.envelopes.with_samples(self.X[others], self.y[others])
         ceiling, floor = envelopes.at(self.X[rows], radius)
         y, allowance = self.y[rows], self.y_errors[rows] + self.width
         return rows.compress((np.maximum(y - ceiling, floor - y) > allowance).any(axis=1))
+
+    def _envelopes_of(self, rows: Integers) -> Envelopes:
+        return self.envelopes.with_samples(self.X[rows], self.y[rows])

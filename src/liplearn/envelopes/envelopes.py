@@ -36,8 +36,8 @@ class Envelopes:
         """Add samples, or raise `ValueError` and add none."""
         self._index.extend(X, y)
 
-    def samples(self) -> tuple[Floats, Floats]:
-        return self._index.samples()
+    def samples(self, first_row: int = 0) -> tuple[Floats, Floats]:
+        return self._index.samples(first_row)
 
     def with_constants(self, lipschitz: Floats) -> Self:
         """A view: the two share their samples, and any that are added."""

@@ -42,9 +42,9 @@ class TreeIndex:
         with self._lock:
             self._tree.extend(X, y)
 
-    def samples(self) -> tuple[Floats, Floats]:
+    def samples(self, first_row: int = 0) -> tuple[Floats, Floats]:
         with self._lock:
-            return self._tree.samples()
+            return self._tree.samples(first_row)
 
     def envelopes(
         self,

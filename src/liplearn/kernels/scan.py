@@ -32,8 +32,9 @@ class ScanIndex:
         check_finite(y, "y")
         self._samples = np.vstack([self._samples[0], X]), np.vstack([self._samples[1], y])
 
-    def samples(self) -> tuple[Floats, Floats]:
-        return self._samples
+    def samples(self, first_row: int = 0) -> tuple[Floats, Floats]:
+        X, y = self._samples
+        return X[first_row:], y[first_row:]
 
     def envelopes(
         self,

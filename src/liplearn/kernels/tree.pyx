@@ -79,13 +79,15 @@ cdef class Tree:
             with nogil:
                 self.append(&X[0, 0], &y[0, 0], X.shape[0])
 
-    def samples(self):
-        """Copies of X and y, in the order of their arrival."""
-        table = np.empty((self.layout.count, self.layout.columns))
+    def samples(self, size_t first_row):
+        """Copies of X and y from `first_row` on, in the order of their arrival."""
+        table = np.empty((self.layout.count - <Py_ssize_t>first_row, self.layout.columns))
         cdef double[:, ::1] view = table
-        cdef Py_ssize_t slot
-        for slot in range(self.layout.count):
-            read_slot(&self.layout, slot, &view[self.layout.rows[slot], 0])
+        cdef size_t slot, row
+        for slot in range(settled_slots(first_row, self.layout.count), self.layout.count):
+            row = self.layout.rows[slot]
+            if row >= first_row:
+                read_slot(&self.layout, slot, &view[row - first_row, 0])
         X, y = np.hsplit(table, [self.layout.metric.features])
         return np.ascontiguousarray(X), np.ascontiguousarray(y)
 
