@@ -76,7 +76,6 @@ def test_a_quadrillion_samples_give_the_predicted_order_of_error():
         ({"d": 3, "max_n": 1e12}, "memory"),
         ({"design": "grids", "noise": {"name": "power", "eta": 4}, "max_n": 1e12}, "tail sampling"),
         ({"alpha": 0.1}, "double precision"),
-        ({"periodic": True, "max_n": 1e6}, "periodic"),
     ],
 )
 def test_a_case_beyond_memory_or_precision_is_refused(settings, cause):

@@ -24,7 +24,6 @@ LipschitzFactor = Annotated[float, Field(gt=0, le=100)]
 
 MAX_DRAWN = 10**10
 MAX_KEPT = 5 * 10**7
-MAX_PERIODIC = 10**5
 MAX_THROUGH_CDF = 10**12  # beyond it, 1 − cdf is too coarse for the upper tail
 
 
@@ -77,8 +76,6 @@ class RegressionCase(Case):
             self.labels()
         except AttributeError as error:
             raise ValueError(f"the target or the noise law is incomplete: {error}") from error
-        if self.periodic and self.max_n > MAX_PERIODIC:
-            raise ValueError(f"max_n may be at most {MAX_PERIODIC:.0e} on a periodic space")
         return self
 
 
@@ -119,7 +116,7 @@ class FixedConstantCase(RegressionCase):
         return min(self.max_n, (3 + 12 * self.problem().noise.eta) * self.kept())
 
     def cost(self, replicates: int) -> Cost:
-        per_query = 3e-9 * self.kept() if self.periodic else 6e-8 * 1.7**self.d
+        per_query = 6e-8 * 1.7**self.d
         per_query *= 4 ** max(self.d - 3, 0)  # fitted at d = 5
         seconds = 0.02 + per_query * (self.drawn() + 8 * self.kept())
         return Cost(1 + replicates * seconds, 300 + 1e-4 * (self.d + 1) * self.kept())
