@@ -9,12 +9,10 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
-from liplearn.arrays import Floats, Integers
-from liplearn.estimators.parameters import refuse_masked
+from liplearn.arrays import Floats, Integers, refuse_masked
+from liplearn.divergence import DIVERGED
 from liplearn.estimators.trend import fit_linear
 from liplearn.estimators.tuned import TunedInterpolator
-
-DIVERGED = 1e100
 
 
 class LaggedModel(BaseEstimator):  # type: ignore[misc]

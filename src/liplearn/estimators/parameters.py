@@ -6,8 +6,7 @@ import numpy as np
 from joblib import effective_n_jobs
 from numpy.typing import ArrayLike
 
-from liplearn.arrays import Floats
-from liplearn.arrays import refuse_masked as refuse_masked
+from liplearn.arrays import Floats, refuse_masked
 from liplearn.envelopes.metric import Metric
 from liplearn.envelopes.noise_range import NoiseRange
 from liplearn.kernels.scan import Distances

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from liplearn.arrays import Booleans, Floats, Integers
+from liplearn.arrays import Booleans, Floats, Integers, refuse_masked
 from liplearn.estimators.calibration import (
     ROUNDING,
     Levels,
@@ -19,7 +19,6 @@ from liplearn.estimators.calibration import (
 )
 from liplearn.estimators.folds import FOLDS, deal_in_blocks
 from liplearn.estimators.interpolator import LipschitzInterpolator
-from liplearn.estimators.parameters import refuse_masked
 from liplearn.estimators.replicates import Replicates, Settings, number_settings
 from liplearn.estimators.scale_search import constant_and_scale
 from liplearn.estimators.trend import fit_linear
