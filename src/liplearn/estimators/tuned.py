@@ -213,7 +213,7 @@ def _from_release_0_1(state: dict[str, Any]) -> dict[str, Any]:
     state = state | {"structure": "interpolation"}
     if interpolator := state.get("interpolator_"):
         vars(interpolator).pop("feature_names_in_", None)
-        X = interpolator._fitted().index.samples()[0]
+        X = interpolator._fitted().envelopes.samples()[0]
         state |= {
             "structure_": "interpolation",
             "validation_rmse_": root_mean_square(state["residuals_"]),
