@@ -31,7 +31,7 @@ def starts(table):
         ("t", np.arange(COUNT) / 7),
         ("Time (s)", np.arange(COUNT) ** 1.1),
         ("elapsed_s", np.arange(COUNT)[::-1] / 2),
-        ("year", 1990 + np.arange(COUNT) // 12),
+        ("year", 1990 + np.arange(COUNT) // 40),
         ("when", STAMPS),
     ],
 )
@@ -59,6 +59,9 @@ def test_a_counter_or_clock_is_an_input_only_if_named_or_alone(read, name, value
         ("Reynolds number", 100 * np.arange(COUNT)),
         ("machine_id", np.arange(COUNT) % 3),
         ("time", 10 * (np.arange(COUNT) // 40)),
+        ("t", (20 + np.sin(np.arange(COUNT) / 5)).round(1)),
+        ("time", np.random.default_rng(1).random(COUNT)),
+        ("NO", np.random.default_rng(1).permutation(900)[:COUNT]),
         ("dead time", np.random.default_rng(1).random(COUNT)),
     ],
 )
@@ -81,6 +84,9 @@ def test_other_columns_stay_inputs_in_the_files_order(read, name, values, is_ser
         "%d-%b-%Y %H:%M:%S",
         "%A, %B %d, %Y %H:%M UTC",
         "%Y%m%d%H%M",
+        "%a %b %d %H:%M:%S %Y",
+        "%H:%M %d.%m.%Y",
+        "%d/%m/%y %H:%M",
     ],
 )
 def test_dates_in_any_order_give_the_rows_from_old_to_new_in_seconds_since_1970(read, spelling):
@@ -112,6 +118,7 @@ EVEN_CLOCKS = {
     "quarters": pd.period_range("1990", periods=COUNT, freq="Q").astype(str),
     "years": pd.date_range("1900", periods=COUNT, freq="YS"),
     "days as numbers": pd.date_range("2023-12-01", periods=COUNT).strftime("%Y%m%d"),
+    "working days by number": np.flatnonzero(np.arange(200) % 7 < 5)[:COUNT] + 45_292,
     "jitter": np.arange(COUNT) + np.random.default_rng(0).uniform(-0.15, 0.15, COUNT),
     "spring": local("2024-03-30 20:00", "10min", "Europe/Berlin").tz_localize(None),
     "autumn": local("2024-11-02 20:00", "10min", "America/New_York").tz_localize(None),
@@ -139,8 +146,20 @@ def test_each_experiment_has_its_own_clock_however_the_file_is_sorted(read):
         assert (table.y.tolist(), starts(table)) == (frame.y.tolist(), [40, 80])
     unnamed = read(frame, is_series=True)
     assert (unnamed.y.tolist(), starts(unnamed)) == (frame.y.tolist(), [40, 80])
-    with pytest.raises(ValueError, match=r"have the same 'time'.*as the experiment"):
-        read(shuffled(frame), is_series=True)
+
+
+def test_series_that_share_their_times_need_an_experiment(read):
+    frame = log(rig=np.tile([*"abc"], 40), when=STAMPS[:40].repeat(3))
+    with pytest.raises(ValueError, match="Name 'rig' as the experiment"):
+        read(frame, is_series=True)
+    with pytest.raises(ValueError, match=r"have the same 'when'.*as the experiment"):
+        read(shuffled(frame).drop(columns="rig"), is_series=True)
+
+
+def test_a_series_restarts_at_a_repeated_time_or_header(read):
+    frame = log(when=STAMPS)
+    assert starts(read(frame.iloc[[*range(30), *range(29, COUNT)]], is_series=True)) == [30]
+    assert starts(read(2 * log().to_csv(index=False), "y", is_series=True)) == [COUNT]
 
 
 def test_a_counter_orders_a_series_without_a_clock(read):

@@ -53,6 +53,7 @@ WITH_HEADER = {
     "title that is the target's name": "power\n" + csv(),
     "padded title": "Test 7;;\n;;\n" + csv(sep=";", decimal=","),
     "export details": "Rows,250\nTarget,power\n" + csv(),
+    "closing remark": csv() + "\nMeasured by Ada\n",
     "aligned": aligned(),
     "aligned with a title": "Run 3 of the rig\n\n" + aligned(),
     "aligned with decimal commas": aligned(decimal=","),

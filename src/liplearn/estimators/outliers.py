@@ -20,16 +20,21 @@ def far_off(values: Floats) -> Booleans:
     array([50, 51])
     """
     levels = np.unique(values)
-    distances = np.abs(values - np.median(levels))
-    # Halved, so that the steps near the middle, which are large by nature, are left out.
-    outer = np.sort(np.abs(levels - np.median(levels)))[::-1][: (len(levels) + 1) // 2]
+    if not len(levels):
+        return np.zeros(0, bool)
+    middle = levels[(len(levels) - 1) // 2] / 2 + levels[len(levels) // 2] / 2
+    most = max(3, len(levels) // 100)
+    # At most half, so that the steps near the middle, which are large by nature, are left out.
+    count = min(most + TAIL + 1, (len(levels) + 1) // 2)
+    ends = np.union1d(levels[:count], levels[-count:])
+    outer = np.sort(np.abs(ends - middle))[::-1][:count]
     steps = -np.diff(np.log(outer[outer > 0]))
     weighted = steps * np.arange(1, len(steps) + 1)
-    most = min(max(3, len(levels) // 100), len(steps) - 2)
+    most = min(most, len(steps) - 2)
     for last in np.flatnonzero(steps[: max(most, 0)] > np.log(LEAST_RATIO))[::-1]:
         inner = weighted[last + 1 :][:TAIL]
         # A geometric decay that sinks into noise has equal steps all the way out.
         is_decay = last > 2 and steps[last] < 2 * np.median(steps[:last])
         if not is_decay and (1 + weighted[last] / inner.sum()) ** -len(inner) < FALSE_ALARMS:
-            return np.asarray(distances >= outer[last])
+            return np.asarray(np.abs(values - middle) >= outer[last])
     return np.zeros(len(values), bool)

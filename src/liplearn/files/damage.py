@@ -7,6 +7,7 @@ of a classic file as zeros. So a child process tries the file first, by running 
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import netCDF4
 import numpy as np
@@ -18,9 +19,9 @@ VALUES_A_SECOND = 1e6
 PADDING = 1 << 16
 
 
-def check_netcdf(content: bytes) -> None:
+def check_netcdf(path: Path) -> None:
     """Raises OSError with the cause, unless the libraries get through the file."""
-    child = subprocess.run([sys.executable, "-P", __file__], input=content, capture_output=True)
+    child = subprocess.run([sys.executable, "-P", __file__, path], capture_output=True)
     if child.returncode < 0:
         raise OSError("it makes the NetCDF library hang or crash")
     if child.returncode:
@@ -53,7 +54,7 @@ def _last_values(content: bytes, padding: bytes) -> list[bytes]:
 
 
 def _main() -> None:
-    content = sys.stdin.buffer.read()
+    content = Path(sys.argv[1]).read_bytes()
     try:
         last = _last_values(content, b"\0")
         if content.startswith(b"CDF") and last != _last_values(content, b"\xff"):

@@ -31,7 +31,7 @@ def write_results(results: xr.Dataset, path: Path) -> None:
 def read_results(path: Path) -> xr.Dataset:
     try:
         content = path.read_bytes()
-        _check(content)
+        _check(content, path)
         results = xr.load_dataset(content, engine="netcdf4")  # from memory, so without locks
     except (OSError, RuntimeError, ValueError) as error:
         raise OSError(
@@ -46,9 +46,9 @@ def read_results(path: Path) -> xr.Dataset:
     return results
 
 
-def _check(content: bytes) -> None:
+def _check(content: bytes, path: Path) -> None:
     seal = content[-SEAL_BYTES:]
     if not seal.startswith(SEAL):
-        check_netcdf(content)
+        check_netcdf(path)
     elif seal != SEAL + hashlib.sha256(memoryview(content)[:-SEAL_BYTES]).digest():
         raise OSError("its checksum is wrong")

@@ -10,7 +10,7 @@ from liplearn.arrays import Floats, Integers
 from liplearn.files.tables.cells import words
 from liplearn.files.tables.columns import Column
 from liplearn.files.tables.dates import DAY, Dates, read_compact_dates, read_dates
-from liplearn.files.tables.steps import find_gaps, runs_one_way
+from liplearn.files.tables.steps import find_gaps, runs_one_way, ticks
 
 # The rows of each experiment, in the file's order.
 Experiments = Sequence[Integers]
@@ -20,9 +20,8 @@ def _set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-CLOCK_WORDS = _set(
-    "time timestamp datetime date elapsed uptime year zeit datum jahr temps tiempo fecha"
-)
+DATE_WORDS = _set("timestamp datetime date year datum jahr fecha")
+CLOCK_WORDS = DATE_WORDS | _set("time elapsed uptime zeit temps tiempo")
 # These name a clock only where they stand alone: `hours`, but not `hours_of_sun`.
 TIME_UNITS = _set(
     "ns us μs ms millis milliseconds sec secs second seconds minute minutes hr hour hours day days "
@@ -34,6 +33,8 @@ COUNTER_WORDS = _set(
     "# index idx row line no nr num number counter serial record entry obs observation sample run "
     "trial case test seq sequence s sl sr"
 )
+# Such as nitric oxide.
+MEASURED = _set("NO S s test Test")
 FEWEST_LEVELS = 8
 
 
@@ -67,12 +68,12 @@ def as_clock(
         # A few levels, each held for several rows, are a factor of a design.
         changes = max(int(np.count_nonzero(np.diff(times[rows]))) for rows in experiments)
         longest = max(map(len, experiments))
-        is_clock = 0 < changes >= min(FEWEST_LEVELS, longest) - 1
+        may_be_factor = not DATE_WORDS & set(name)
+        is_clock = 0 < changes >= (min(FEWEST_LEVELS, longest) - 1 if may_be_factor else 1)
     else:
-        # Lags cannot be taken from rows whose `time` is out of order.
-        is_clock = (
-            is_series and set(name) <= CLOCK_WORDS | QUALIFIERS and not set(name) <= QUALIFIERS
-        )
+        # Lags cannot be taken from rows that are out of order.
+        is_clock = is_series and all(ticks(times[rows]) for rows in experiments)
+        is_clock &= set(name) <= CLOCK_WORDS | QUALIFIERS and not set(name) <= QUALIFIERS
     return Clock((column,), [times]) if is_clock else None
 
 
@@ -85,6 +86,8 @@ def main_clock(clocks: Sequence[Clock], experiments: Experiments) -> Clock | Non
         joined = replace(days[0], columns=days[0].columns + hours[0].columns, readings=readings)
         clocks = [joined, *(c for c in clocks if c not in (days[0], hours[0]))]
     clocks = [c for c in clocks if np.nanmin(c.readings[0]) < np.nanmax(c.readings[0])]
+    # Ratios such as 1:20 look like a few times of day.
+    clocks = [c for c in clocks if not c.is_time_of_day or _varies(c.readings[0])]
 
     def merit(clock: Clock) -> tuple[bool, int]:
         times = clock.readings[0]
@@ -103,11 +106,21 @@ def is_counter(column: Column, experiments: Experiments) -> bool:
         return False
     if re.fullmatch(r"Unnamed: 0(\.\d+)*|level_0", column.name):
         return True
-    is_called_so = not column.is_named or ID_WORDS & {*name[:1], *name[-1:]}
-    if is_called_so or (name and set(name) <= COUNTER_WORDS and name != ["s"]):
-        return 2 * sum(len(np.unique(values[rows])) for rows in experiments) >= len(values)
+    is_id = not column.is_named or is_called_id(column.name)
+    if is_id or (name and set(name) <= COUNTER_WORDS and column.name not in MEASURED):
+        distinct = sum(len(np.unique(values[rows])) for rows in experiments)
+        is_complete = distinct > np.nanmax(values) - np.nanmin(values)
+        return distinct >= (0.5 if is_id or is_complete else 0.9) * len(values)
     has_unit = re.search(r"[(\[°%/]", column.name)
     return not has_unit and (_counts(values) or all(_counts(values[r]) for r in experiments))
+
+
+def is_called_id(name: str) -> bool:
+    return bool(ID_WORDS & {*words(name)[:1], *words(name)[-1:]})
+
+
+def _varies(times: Floats) -> bool:
+    return len(np.unique(times)) >= min(FEWEST_LEVELS, len(times))
 
 
 def _counts(values: Floats) -> bool:

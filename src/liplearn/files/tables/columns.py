@@ -72,7 +72,7 @@ class Column:
             values = np.full(len(self.cells), np.nan)
         else:
             values = self.cells.to_numpy(float, na_value=np.nan)
-        return np.where(np.isfinite(values), values, np.nan)
+        return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
 
     def holds(self, markers: Sequence[str]) -> Booleans:
         """Where a cell is one of the markers."""
@@ -185,4 +185,6 @@ def is_same(values: Floats, number: float) -> Booleans:
 
 
 def _as_text(cells: pd.Series) -> NDArray[np.object_]:
-    return np.array([str(cell).strip() for cell in cells.to_numpy(object, na_value="")], object)
+    filled = cells.to_numpy(object, na_value="")
+    text = filled if isinstance(cells.dtype, pd.StringDtype) else map(str, filled)
+    return np.fromiter(map(str.strip, text), object, len(filled))

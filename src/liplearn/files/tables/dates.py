@@ -22,6 +22,8 @@ _YEAR_FIRST = (*_CLEAR, "%y %m %d")
 _COMPACT = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+ ?(?:Z|[-+][\d:]+)?)?|\d{8}T\d{4,6}Z?|")
+# As in "Thu Feb 1 09:30:00 2024" and "09:30 01.02.2024".
+_TIME_WITHIN = re.compile(r"^([^:]*?)(\d+:[\d:]+(?: ?[AP]M)?)(?: [A-Z]+)?,? (\w[^:]*\d\d)$")
 _TIME = re.compile(
     r"(?:(?P<days>\d+) days?,? )?"
     r"(?P<first>\d+)(?::|(?P<dots>\.)(?=\d\d\.\d\d$))(?P<second>[0-5]?\d)"
@@ -62,6 +64,8 @@ def read_compact_dates(values: Floats) -> Dates | None:
         return None
     if not 1800 <= known.min() // 10 ** (digits - 4) <= known.max() // 10 ** (digits - 4) < 2200:
         return None
+    if (known // 10 ** (digits - 6) % 100 > 12).any():
+        return None
     text = pd.Series(values).map("{:.0f}".format)
     seconds = _seconds(pd.to_datetime(text, format=_COMPACT[digits], errors="coerce"))
     return Dates([seconds]) if _count(seconds) == len(known) else None
@@ -73,6 +77,8 @@ def _read_stamps(cells: NDArray[np.object_]) -> list[Floats]:
         seconds = _seconds(pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce"))
         if not cells[np.isnan(seconds)].any():
             return [seconds]
+    if any(map(_TIME_WITHIN.fullmatch, cells[:10])):
+        cells = np.array([_TIME_WITHIN.sub(r"\1 \3 \2", cell) for cell in cells], object)
     # Dates and times repeat far more often than the two together.
     cuts = [max(cell.find(":") - 2, 0) if ":" in cell else len(cell) for cell in cells]
     codes, days = pd.factorize(
@@ -83,6 +89,10 @@ def _read_stamps(cells: NDArray[np.object_]) -> list[Floats]:
     is_dotted = any(re.match(r"\d+\.\d+\.", day) for day in days[:10])
     orders = [_DAY_FIRST] if is_dotted else [_DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST]
     readings = [_read_days(plain, formats) for formats in orders]
+    # Two digits for a leading year are rare, and so count only where they bring the dates closer.
+    if len(readings) > 2 and _count(readings[2]) == max(map(_count, readings[:2])) > 0:
+        spans = [np.nanmax(r) - np.nanmin(r) for r in readings if _count(r) == _count(readings[2])]
+        readings = readings if spans[-1] < min(spans[:-1]) else readings[:2]
     best: list[Floats] = []
     for reading in readings:
         is_new = not any(np.array_equal(reading, other, equal_nan=True) for other in best)

@@ -28,6 +28,9 @@ def filled_columns(cells: Cells) -> tuple[list[Column], Integers]:
     # Numbers first, since they are quick to test and mostly settle it.
     for column in sorted(columns, key=lambda column: column.is_text):
         is_blank[is_blank] = column.rows(is_blank).is_empty()
+    # Files that were joined keep their headers.
+    if cells.names and all(column.is_text for column in columns):
+        is_blank |= np.all([c.text == c.name for c in columns if c.is_named], axis=0)
     if is_blank.all():
         raise ValueError("it has no data rows")
     is_inner = np.zeros(len(body), bool)

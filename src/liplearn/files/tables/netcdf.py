@@ -26,7 +26,7 @@ MONTHS = {"mon": 1, "(common_)?y": 12}
 def read_netcdf(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
     content = path.read_bytes()
     try:
-        check_netcdf(content)
+        check_netcdf(path)
         with open_netcdf(content) as file:
             file.set_auto_maskandscale(False)
             file.set_auto_chartostring(False)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from liplearn.arrays import Booleans, Floats, Integers
 from liplearn.files.tables.cells import STRAY_QUOTE, list_rows
-from liplearn.files.tables.clocks import Clock, Experiments
+from liplearn.files.tables.clocks import Clock, Experiments, is_called_id
 from liplearn.files.tables.columns import Column
 from liplearn.files.tables.steps import (
     across_midnight,
@@ -91,7 +91,7 @@ def find_order(clock: Clock | None, file: FileRows, is_series: bool) -> Order:
     name = clock and clock.name
     causes = {
         f"after a gap in {name!r}": [line.gaps for line in lines],
-        f"where {name!r} goes back": [line.restarts for line in lines],
+        f"where {name!r} goes back or stands still": [line.restarts for line in lines],
         "after a blank row": [_after_blanks(line, blanks_above) for line in lines],
     }
     for cause, steps in causes.items():
@@ -107,6 +107,24 @@ def find_order(clock: Clock | None, file: FileRows, is_series: bool) -> Order:
             "If they belong to several, name the column that tells them apart as the experiment."
         )
     return Order(rows, starts, tuple(notes))
+
+
+def refuse_mixed_series(clock: Clock, columns: Sequence[Column]) -> None:
+    """Lags would mix the series of a file whose rows take turns, with the same times."""
+    times = clock.readings[0]
+    levels, counts = np.unique(times, return_counts=True)
+    if 3 * len(levels) > 2 * len(times):
+        return
+    for column in columns:
+        is_label = not column.is_mostly_numbers or is_called_id(column.name)
+        if is_label and column.cells.nunique() == counts.max():
+            pairs = pd.DataFrame({"time": times, "label": column.cells.to_numpy()})
+            take_turns = (pairs.label != pairs.label.shift()).mean() > 0.5
+            if take_turns and not pairs.duplicated().any():
+                raise ValueError(
+                    f"{clock.name!r} repeats for each {column.name!r}, as if for several series. "
+                    f"Name {column.name!r} as the experiment, or give each row its own time"
+                )
 
 
 def refuse_two_readings(clock: Clock) -> None:
@@ -166,7 +184,10 @@ def _timeline(
             "that tells its series apart as the experiment"
         )
     gaps = find_gaps(times, clock.has_days) if is_series else np.zeros(len(steps), bool)
-    return _Timeline(rows, times[0], gaps, steps < 0, int((steps == 0).sum()), was_shuffled)
+    # A coarse clock often repeats. In a fine one, a repeat is a hitch.
+    is_coarse = 5 * (steps == 0).sum() > len(steps)
+    restarts, repeats = (steps < 0, int((steps == 0).sum())) if is_coarse else (steps <= 0, 0)
+    return _Timeline(rows, times[0], gaps, restarts, repeats, was_shuffled)
 
 
 def _restarts(times: Floats) -> bool:

@@ -25,6 +25,15 @@ def usual_step(steps: Floats) -> float:
     return float(np.quantile(rises, 0.5, method="lower")) if len(rises) else np.inf
 
 
+def ticks(times: Floats) -> bool:
+    """Whether values that do not run one way are even steps, shuffled or now and then reset."""
+    times = times[~np.isnan(times)]
+    steps = np.diff(times[::-1] if is_falling(times) else times)
+    if 4 * (steps < 0).sum() > (steps > 0).sum():
+        steps = np.diff(np.sort(times))
+    return len(steps) > 0 and np.mean(np.abs(steps / usual_step(steps) - 1) < 0.25).item() > 0.75
+
+
 def across_midnight(times: Floats) -> Floats:
     """Times of day that mostly rise are on the next day after each fall. Shuffled ones are not."""
     steps = np.diff(times)
@@ -59,6 +68,9 @@ def find_gaps(times: Floats, has_days: bool) -> Booleans:
         return np.zeros(len(steps), bool)
     if has_days and usual < 2 * DAY:
         steps = steps - DAY * _weekend_days(times)
+    elif usual == 1 and np.ptp(times) > 14 and len(np.unique(times % 7)) == 5:
+        # Working days by number, as a spreadsheet stores them.
+        steps = np.where(steps == 3, 1, steps)
     jitter = usual - np.quantile(steps[steps > 0], 0.1)
     # Events that come at random have no usual step to speak of.
     allowed = 20 * usual if jitter > 0.6 * usual else usual + max(0.55 * usual, 4 * jitter)

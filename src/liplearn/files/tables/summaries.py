@@ -1,4 +1,4 @@
-"""Rows that hold totals, means or other statistics of the rows around them."""
+"""Rows that are about the data: totals, means, other statistics and closing remarks."""
 
 import re
 from collections.abc import Sequence
@@ -62,10 +62,24 @@ def unlabelled_summaries(columns: Sequence[Column]) -> Booleans:
     return found
 
 
+def closing_remarks(columns: Sequence[Column]) -> Booleans:
+    """Rows under the table with a single cell, which is no measurement."""
+    found = np.zeros(len(columns[0].cells), bool)
+    numeric = [column for column in columns if column.is_mostly_numbers and column.is_named]
+    last = [column.rows(np.arange(len(found)) >= len(found) - FOOTER_ROWS) for column in columns]
+    if len(columns) > 1 and numeric:
+        is_remark = np.sum([~column.is_empty() for column in last], axis=0) == 1
+        is_remark &= np.isnan([column.values[-FOOTER_ROWS:] for column in numeric]).all(axis=0)
+        found[-FOOTER_ROWS:] = np.logical_and.accumulate(is_remark[::-1])[::-1]
+    return found
+
+
 def _labelled(column: Column) -> Booleans:
     if column.is_text:
         # One search of the whole column is far quicker than one of each cell.
-        whole = "\n".join(column.text).casefold()
+        whole = (
+            "".join(column.text).encode().translate(None, b"0123456789-/:. ").decode().casefold()
+        )
         if any(label in whole for label in LABELS):
             codes, cells = pd.factorize(column.text)
             return np.asarray(np.array([bool(LABEL.search(c.casefold())) for c in cells])[codes])
@@ -155,9 +169,10 @@ def _first_summary(values: Floats, threshold: float) -> tuple[int, bool] | None:
 def _running(rows: Floats, first: int = 0) -> tuple[Floats, ...]:
     """Down to each row from `first` on: the count, sum, least, greatest and resolution."""
     head, tail = rows[:first], rows[first:]
+    is_known = np.isfinite(head)
     return (
-        np.isfinite(head).sum(axis=0) + np.cumsum(np.isfinite(tail), axis=0, dtype=float),
-        np.nansum(head, axis=0) + np.nancumsum(tail, axis=0),
+        np.count_nonzero(is_known, axis=0) + np.cumsum(np.isfinite(tail), axis=0, dtype=float),
+        (head if is_known.all() else np.nan_to_num(head)).sum(axis=0) + np.nancumsum(tail, axis=0),
         np.fmin(np.fmin.reduce(head, initial=np.nan), np.fmin.accumulate(tail)),
         np.fmax(np.fmax.reduce(head, initial=np.nan), np.fmax.accumulate(tail)),
         np.broadcast_to(_resolution(rows[:100]).min(axis=0), tail.shape),

@@ -20,10 +20,15 @@ from liplearn.files.tables.order import (
     FileRows,
     counting_clock,
     find_order,
+    refuse_mixed_series,
     refuse_two_readings,
     split_experiments,
 )
-from liplearn.files.tables.summaries import labelled_summaries, unlabelled_summaries
+from liplearn.files.tables.summaries import (
+    closing_remarks,
+    labelled_summaries,
+    unlabelled_summaries,
+)
 
 
 @dataclass(frozen=True)
@@ -91,7 +96,7 @@ def _select(
     notes = list(cells.notes)
     columns, blank_rows = filled_columns(cells)
     if len(blank_rows):
-        notes.append(f"Skipped as blank: {list_rows(blank_rows)}.")
+        notes.append(f"Skipped as blank or as a repeated header: {list_rows(blank_rows)}.")
     columns = _without_summaries(columns, to_predict, notes)
     row_numbers = columns[0].cells.index.to_numpy()
     output = None if target is None else find_column(target, columns)
@@ -121,13 +126,15 @@ def _select(
         markers = [*options.missing, ""] if may_be_empty else options.missing
         values[:, at], marked = _numbers(column, clocks.get(column), markers)
         is_missing |= marked & (not may_be_empty)
-    for column in clock.columns if clock else ():
+    for column in clock.columns if clock and (is_series or not to_predict) else ():
         is_missing |= column.holds(options.missing) & np.isnan(clocks[column].readings[0])
     if is_missing.all():
         raise ValueError("every row has a missing value")
     if is_missing.any():
         notes.append(f"Left out for a missing value: {list_rows(row_numbers[is_missing])}.")
 
+    if clock and is_series and labels is None:
+        refuse_mixed_series(clock, [column for column in others if column not in clocks])
     guide = clock or (counting_clock(counters, experiments) if is_series else None)
     file = FileRows(row_numbers, blank_rows, is_missing, experiments, labels)
     try:
@@ -160,14 +167,19 @@ def _select(
 
 
 def _without_summaries(columns: list[Column], to_predict: bool, notes: list[str]) -> list[Column]:
-    for find in [labelled_summaries] if to_predict else [labelled_summaries, unlabelled_summaries]:
-        if (is_summary := find(columns)).any():
+    if to_predict:
+        if (is_summary := labelled_summaries(columns)).any():
             rows = list_rows(columns[0].cells.index[is_summary])
-            if to_predict:
-                notes.append(f"Kept, though labelled as totals or other statistics: {rows}.")
-            else:
-                notes.append(f"Left out as totals, means or other statistics: {rows}.")
-                columns = [column.rows(~is_summary) for column in columns]
+            notes.append(f"Kept, though labelled as totals or other statistics: {rows}.")
+        return columns
+    for find, kind in (
+        (closing_remarks, "remarks"),
+        (labelled_summaries, "totals or other statistics"),
+        (unlabelled_summaries, "totals or means of other rows"),
+    ):
+        if (is_found := find(columns)).any():
+            notes.append(f"Left out as {kind}: {list_rows(columns[0].cells.index[is_found])}.")
+            columns = [column.rows(~is_found) for column in columns]
     return columns
 
 

@@ -26,7 +26,7 @@ COMMA_IN_A_CELL = ". A cell with a comma, such as a mark of thousands, needs quo
 def read_text(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
     try:
         text = path.read_text(encoding=options.encoding)
-        if "\0" in text[:100]:  # UTF-16 without its mark passes for UTF-8
+        if text[:20].count("\0") > 5:  # UTF-16 without its mark passes for UTF-8
             raise UnicodeError
     except UnicodeError:
         raise ValueError(
