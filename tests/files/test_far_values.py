@@ -60,6 +60,12 @@ def test_a_lone_wild_value_is_left_out_unless_it_is_called_real(read, column, va
     assert len(read(frame, real=value).y) == COUNT
 
 
+def test_many_different_far_values_are_a_regime_and_are_kept(read):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"y": np.r_[rng.normal(0, 1, 3000), rng.normal(500, 1, 20)]})
+    assert len(read(frame.sample(frac=1, random_state=0)).y) == 3020
+
+
 HONEST = {
     "lognormal": lambda rng: rng.lognormal(0, 2, COUNT),
     "Pareto": lambda rng: rng.pareto(1.5, COUNT),

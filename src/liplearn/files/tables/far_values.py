@@ -13,20 +13,22 @@ from liplearn.files.tables.columns import Column, is_same
 MOST_SETTINGS = 20
 NEIGHBOURS = 10
 MOST_NOTES = 5
+# More far-off values than this are a regime of their own.
+MOST_SLIPS = 10
 
 
 def find_wild_rows(
     columns: Sequence[Column],
     rows: Integers,
     real: Sequence[str],
-    is_series: bool,
+    in_time_order: bool,
     notes: list[str],
 ) -> Integers:
     """Those of `rows` with a lone far-off value. Raises ValueError for one that repeats."""
     wild, markers = [np.empty(0, np.int64)], []
     for column in columns:
         values, numbers = column.values[rows], column.cells.index[rows]
-        is_far = _is_far(values, is_series) & ~column.holds(real)[rows]
+        is_far = _is_far(values, in_time_order) & ~column.holds(real)[rows]
         levels, counts = np.unique(values[is_far], return_counts=True)
         for level in levels[counts > 1]:
             rest = values[~is_far]
@@ -66,17 +68,19 @@ def _refuse(
 
 
 @np.errstate(over="ignore")
-def _is_far(values: Floats, is_series: bool) -> Booleans:
+def _is_far(values: Floats, in_time_order: bool) -> Booleans:
     levels, counts = np.unique(values, return_counts=True)
     is_far = far_off(levels)
     while (ends := _marker_at_an_end(levels[~is_far], counts[~is_far])) is not None:
         is_far[np.flatnonzero(~is_far)[ends]] = True
+    rest, far = levels[~is_far], np.flatnonzero(is_far)
+    if len(far) > MOST_SLIPS:
+        is_far[far] = (counts[far] > len(far)) | [_is_customary(level) for level in levels[far]]
     if not is_far.any():
         return np.zeros(len(values), bool)
 
-    rest = levels[~is_far]
     changes = np.count_nonzero(np.diff(values))
-    is_stepped = is_series and 5 * changes < len(values) and 2 * len(levels) > changes
+    is_stepped = in_time_order and 5 * changes < len(values) and 2 * len(levels) > changes
     has_few_levels = len(rest) <= MOST_SETTINGS and np.median(counts) > 1
     found = np.isin(values, levels[is_far])
     for level, count in zip(levels[is_far], counts[is_far], strict=True):
@@ -85,7 +89,7 @@ def _is_far(values: Floats, is_series: bool) -> Booleans:
         is_level = values == level
         is_remote = max(rest[0] - level, level - rest[-1]) > 30 * np.ptp(rest)
         is_setting = count > 1 and (is_stepped or (has_few_levels and not is_remote))
-        found[is_level] = not (is_setting or (is_series and _is_motion(values, level, rest)))
+        found[is_level] = not (is_setting or (in_time_order and _is_motion(values, level, rest)))
     return found
 
 

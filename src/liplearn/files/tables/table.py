@@ -57,7 +57,6 @@ def read_table(
     options: FileOptions | None = None,
     is_series: bool = False,
     to_predict: bool = False,
-    target_may_be_empty: bool = False,
 ) -> Table:
     """Read the named or numbered columns. Without `inputs`, take the other measured ones.
 
@@ -70,7 +69,6 @@ def read_table(
     asked = [name for name in (target, *(inputs or ()), experiment) if name is not None]
     with naming_the_file(path):
         cells = read_cells(path, asked, options)
-        to_predict |= target_may_be_empty
         return _select(cells, target, inputs, experiment, options, is_series, to_predict)
 
 
@@ -148,7 +146,8 @@ def _select(
     if not to_predict:
         measured = [column for column in needed if column not in clocks]
         rows = order.rows[~is_missing[order.rows]]
-        is_missing[find_wild_rows(measured, rows, options.real, is_series, notes)] = True
+        in_time_order = is_series or clock is not None
+        is_missing[find_wild_rows(measured, rows, options.real, in_time_order, notes)] = True
 
     is_kept = ~is_missing[order.rows]
     starts = (order.starts | np.r_[False, ~is_kept[:-1]])[is_kept]
