@@ -66,6 +66,7 @@ def test_a_stream_gives_the_forecasts_of_one_call():
         ((linear, 0), [], "window"),
         ((linear, 1, 2.5), [], "first_fit"),
         ((linear,), [np.nan], "finite"),
+        ((linear,), np.ma.masked_equal([1, -999], -999), "masked"),
         ((linear,), [[1, 2]], "same dimension"),
     ],
 )

@@ -10,7 +10,9 @@ from scipy.spatial.distance import pdist
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from liplearn import LipschitzNetwork, LipschitzRegressor
+from liplearn.estimators.losses import Loss
 from liplearn.neural.layers import Parameters, forward, initial_parameters, layers
+from liplearn.neural.units import stray_rows
 
 KINDS = [{"lipschitz": 3.0}, {"lipschitz": 3.0, "layers": "spectral"}, {"lipschitz": math.inf}]
 
@@ -92,6 +94,79 @@ def test_a_vast_bound_still_trains(wave):
     model = LipschitzNetwork(1e9, random_state=0).fit(*wave)
     assert model.score(*wave) > 0.9
     assert model.certified_bound_ < 1e3
+
+
+@pytest.fixture(scope="module")
+def plane():
+    rng = np.random.default_rng(0)
+    X = rng.random((1000, 2))
+    truth = np.sin(5 * X[:, 0]) + X[:, 1]
+    return X, truth + rng.normal(0, 0.05, len(X)), truth
+
+
+def is_learned(predictions, truth):
+    """Whether the error is below the noise."""
+    return np.sqrt(np.mean((predictions - truth) ** 2)) < 0.05
+
+
+@pytest.mark.parametrize(("lipschitz", "width"), [(8, 100), (8, 1e6), (math.inf, 1e12)])
+def test_one_wide_feature_hides_no_other(plane, lipschitz, width):
+    X, y, truth = plane
+    X = (X + np.array([0, 1000])) * [1, width]
+    assert is_learned(LipschitzNetwork(lipschitz, random_state=0).fit(X, y).predict(X), truth)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_certificate_holds_in_the_users_units_across_unequal_features(jumps, kind):
+    X = jumps[0] * [0.1, 1]
+    model = LipschitzNetwork(**kind, steps=500, random_state=0).fit(X, jumps[1])
+    found = search_for_steep_pair(model.predict, X)
+    assert max(found, model.measured_slope_) <= model.certified_bound_ * (1 + 1e-8)
+    assert model.certified_bound_ <= kind["lipschitz"]
+    assert model.measured_slope_ == pytest.approx(found, rel=0.2)
+
+
+@pytest.mark.parametrize("width", [100, 1e6])
+def test_a_wide_feature_can_use_the_whole_bound_and_no_more(plane, width):
+    X = plane[0] * [1, width]
+    y = 2 * abs(X[:, 1] - width / 2)
+    assert LipschitzNetwork(2.0, random_state=0).fit(X, y).score(X, y) > 0.99
+    held = LipschitzNetwork(1.0, random_state=0).fit(X, y)
+    assert 0.99 < held.measured_slope_ <= 1 + 1e-6
+    assert 0.99 < search_for_steep_pair(lambda x: held.predict(x)[:, None], X) <= 1 + 1e-6
+
+
+@pytest.mark.parametrize(
+    ("loss", "far_input", "far_outcome"),
+    [
+        ("absolute", 1e9, 0),
+        ("absolute", -1e200, 0),
+        ("squared", 1e6, 1e6),
+        ("absolute", 0, -1e15),
+        ("pinball", 0, 1e200),
+    ],
+)
+def test_far_rows_do_not_spoil_the_fit_to_the_others(plane, loss, far_input, far_outcome):
+    X, y, truth = (array.copy() for array in plane)
+    X[:2, 0] += far_input
+    y[:2] += far_outcome
+    model = LipschitzNetwork(8.0, loss=loss, random_state=0).fit(X, y)
+    assert is_learned(model.predict(X[2:]), truth[2:])
+    assert 4 < model.measured_slope_ <= model.certified_bound_ <= 8
+
+
+def test_only_far_outcomes_that_the_fit_cannot_follow_are_left_out_of_its_units():
+    X = np.linspace(0, 1, 1000)[:, None]
+    y = X + 50 * (X > 0.97)
+    y[100] = -999
+    assert np.flatnonzero(stray_rows(X, y, Loss())).tolist() == [100]
+    assert not stray_rows(X, y, Loss("squared")).any()
+
+
+def test_rounding_is_not_measured_as_a_slope(plane):
+    X, y, _ = plane
+    model = LipschitzNetwork(1e-6, steps=250, random_state=0).fit(X, y + 1e6)
+    assert model.measured_slope_ <= model.certified_bound_ * (1 + 1e-5)
 
 
 def test_predictions_stay_in_the_output_set(wave):

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from liplearn.arrays import Floats
+from liplearn.estimators.parameters import refuse_masked
 
 
 def paper_schedule(size: int, inputs: int, constant: float = 2.0) -> float:
@@ -101,6 +102,7 @@ class OnlineStrategy:
         return self._forecasts(self._length, self._length + 1).reshape(self._shape)
 
     def _as_rows(self, observations: ArrayLike) -> Floats:
+        refuse_masked(observations)
         series = np.asarray(observations, dtype=np.float64)
         if series.ndim not in (1, 2) or (self._length and series.shape[1:] != self._shape):
             raise ValueError(

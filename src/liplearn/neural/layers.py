@@ -34,11 +34,11 @@ class Parameters(NamedTuple):
     matrices: list[Array]
     rotations: list[Array]  # square, and for sandwich layers only
     biases: list[Array]
-    log_gain: Array
+    log_gain: Array  # shaped like the bound: a number, or one for each input
 
 
 def initial_parameters(
-    kind: Kind, sizes: Sequence[int], bound: float, inputs: Floats, rng: np.random.Generator
+    kind: Kind, sizes: Sequence[int], bound: Array, inputs: Floats, rng: np.random.Generator
 ) -> Parameters:
     """Random parameters for layers of the given sizes, with each first kink on a sample."""
     shapes = list(pairwise(sizes))
@@ -48,7 +48,7 @@ def initial_parameters(
         if kind == "sandwich"
         else [],
         biases=[np.zeros(size) for size in sizes[1:]],
-        log_gain=np.array(np.log(INITIAL_GAIN)),
+        log_gain=np.full(np.shape(bound), np.log(INITIAL_GAIN)),
     )
     weight = layers(kind, parameters, bound)[0].weight
     parameters.biases[0] = -np.einsum("ji,ij->j", rng.choice(inputs, sizes[1]), weight)
@@ -62,13 +62,18 @@ def gain(parameters: Parameters, bound: Array) -> Array:
 
 
 def layers(kind: Kind, parameters: Parameters, bound: Array) -> list[Layer]:
-    """The perceptron that the parameters stand for."""
+    """The perceptron that the parameters stand for.
+
+    With a bound for each input, ‖f(a) − f(b)‖₂ ≤ ‖bound · (a − b)‖₂.
+    """
     if kind == "unbounded":
         weights = parameters.matrices
     else:
         weights = _sandwich(parameters) if kind == "sandwich" else _spectral(parameters)
-        root = gain(parameters, bound) ** 0.5
-        weights[0], weights[-1] = root * weights[0], root * weights[-1]
+        gains = gain(parameters, bound)
+        last = gains.max() ** 0.5
+        first = gains[:, None] / last if gains.ndim else last
+        weights[0], weights[-1] = first * weights[0], last * weights[-1]
     return [Layer(*pair) for pair in zip(weights, parameters.biases, strict=True)]
 
 

@@ -6,21 +6,24 @@ from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
+from sklearn.base import BaseEstimator, MultiOutputMixin
 from sklearn.utils import check_random_state, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from liplearn.arrays import Floats
 from liplearn.estimators.losses import Loss, LossName
+from liplearn.estimators.parameters import refuse_masked
+from liplearn.estimators.scoring import UnmaskedScore
 from liplearn.neural.layers import Kind, forward, gain, initial_parameters, layers
 from liplearn.neural.slopes import norm_product, steepest_slope
 from liplearn.neural.training import train
+from liplearn.neural.units import far_rows, feature_units, shared_units, stray_rows
 
 ROWS_IN_CACHE = 512
 PROBES = 2048
 
 
-class LipschitzNetwork(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type: ignore[misc]
+class LipschitzNetwork(MultiOutputMixin, UnmaskedScore, BaseEstimator):  # type: ignore[misc]
     """A ReLU network with ‖f(a) − f(b)‖₂ ≤ lipschitz · ‖a − b‖₂, trained by Adam.
 
     Parameters
@@ -90,13 +93,23 @@ class LipschitzNetwork(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type
         """Train on X of shape (samples, features) and y of (samples,) or (samples, outputs)."""
         self._check_parameters()
         loss = Loss(self.loss, self.quantile)
+        refuse_masked(X, y)
         points, values = validate_data(self, X, y, dtype=np.float64, multi_output=True)
         self._output_shape = values.shape[1:]
         values = values.astype(np.float64).reshape(len(values), -1)
         self._range = self.output_range or (values.min(axis=0), values.max(axis=0))
 
-        inputs, self._x_centre, self._x_scale = _standardise(points)
-        targets, self._y_centre, self._y_scale = _standardise(values)
+        near = ~far_rows(points)
+        self._x_centre, self._x_scale = x_units = feature_units(points[near])
+        inputs = x_units.standardise(points)
+        usual = values[near][~stray_rows(inputs[near], values[near], loss)]
+        self._y_centre, self._y_scale = y_units = shared_units(usual)
+        targets = y_units.standardise(values)
+        # A row's gradient grows with its distance, and a far one's would drown all the others.
+        distances = np.abs(inputs).max(axis=1, keepdims=True)
+        reach = distances[near].max() or 1.0
+        weights = reach / np.maximum(distances, reach)
+
         slope_unit = self._y_scale / self._x_scale
         bound = self.lipschitz / slope_unit
         kind: Kind = self.layers if math.isfinite(self.lipschitz) else "unbounded"
@@ -104,10 +117,11 @@ class LipschitzNetwork(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type
         sizes = [inputs.shape[1], *[self.width] * self.depth, targets.shape[1]]
         parameters = train(
             kind,
-            initial_parameters(kind, sizes, bound, inputs, rng),
+            initial_parameters(kind, sizes, bound, inputs[near], rng),
             bound,
             inputs,
             targets,
+            weights,
             loss=loss,
             steps=self.steps,
             batch_size=self.batch_size,
@@ -118,17 +132,23 @@ class LipschitzNetwork(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type
             raise ValueError(f"training diverged: lower learning_rate from {self.learning_rate}")
 
         self.network_ = layers(kind, parameters, bound)
-        certified = norm_product(self.network_) if kind == "unbounded" else gain(parameters, bound)
-        self.certified_bound_ = float(min(certified * slope_unit, self.lipschitz))
+        narrowest = float(np.min(self._x_scale))
+        lengths = np.full(inputs.shape[1], self._x_scale / narrowest)
+        if kind == "unbounded":
+            certified = norm_product(self.network_, lengths) * np.max(slope_unit)
+        else:
+            certified = np.max(gain(parameters, bound) * slope_unit)
+        self.certified_bound_ = float(min(certified, self.lipschitz))
         # Between samples too, since a network is steepest in the gap at a jump.
-        first, second = rng.choice(inputs, (2, PROBES))
+        first, second = rng.choice(inputs[near], (2, PROBES))
         probes = first + rng.random((PROBES, 1)) ** 2 * (second - first)
-        self.measured_slope_ = steepest_slope(self._outputs, probes, 1e-4) / self._x_scale
+        self.measured_slope_ = steepest_slope(self._outputs, probes, lengths) / narrowest
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
         """The outputs, of shape (queries,) or (queries, outputs) as y was."""
         check_is_fitted(self, "network_")
+        refuse_masked(X)
         points = validate_data(self, X, dtype=np.float64, reset=False)
         outputs = self._outputs((points - self._x_centre) / self._x_scale)
         return outputs.reshape(len(points), *self._output_shape)
@@ -155,10 +175,3 @@ class LipschitzNetwork(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type
                 pass
             case other:
                 raise ValueError(f"output_range must be (low, high), in that order, not {other!r}")
-
-
-def _standardise(columns: Floats) -> tuple[Floats, Floats, float]:
-    """Centre the columns, and divide all by one number, which only rescales distances."""
-    centre = columns.mean(axis=0)
-    scale = float(np.sqrt(columns.var(axis=0).mean())) or 1.0
-    return (columns - centre) / scale, centre, scale

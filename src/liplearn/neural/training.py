@@ -15,6 +15,7 @@ from liplearn.neural.layers import Array, Kind, Parameters, forward, layers
 # do not depend on the data.
 CHUNK = 250
 WARM_UP = 0.3  # of the steps; a shorter one lets whole layers of a deep network die
+LARGEST = 1e25  # leaves the layers room within single precision
 
 _ADAM = optax.scale_by_adam(b2=0.99)
 
@@ -22,9 +23,10 @@ _ADAM = optax.scale_by_adam(b2=0.99)
 def train(
     kind: Kind,
     parameters: Parameters,
-    bound: float,
+    bound: Array,
     inputs: Floats,
     targets: Floats,
+    weights: Floats,
     *,
     loss: Loss,
     steps: int,
@@ -32,8 +34,12 @@ def train(
     learning_rate: float,
     rng: np.random.Generator,
 ) -> Parameters:
-    """The parameters after a linear warm-up and decay of the rate, in double precision."""
-    parameters, samples = jax.tree.map(np.float32, (parameters, (inputs, targets)))
+    """The parameters after a linear warm-up and decay of the rate, in double precision.
+
+    Each row's residual is multiplied by its entry of `weights`, of shape (samples, 1).
+    """
+    samples = [np.clip(array, -LARGEST, LARGEST) for array in (inputs, targets, weights)]
+    parameters, samples = jax.tree.map(np.float32, (parameters, samples))
     state = parameters, _ADAM.init(parameters)
     for start in range(0, steps, CHUNK):
         progress = (start + np.arange(CHUNK) + 0.5) / steps
@@ -55,10 +61,10 @@ def _shuffled_rows(size: int, count: int, rng: np.random.Generator) -> Array:
 
 @partial(jax.jit, static_argnames=("kind", "loss"))
 def _descend(
-    kind: Kind, loss: Loss, state: Any, bound: float, batches: list[Array], rates: Array, steps: int
+    kind: Kind, loss: Loss, state: Any, bound: Array, batches: list[Array], rates: Array, steps: int
 ) -> Any:
-    def objective(parameters: Parameters, inputs: Array, targets: Array) -> Array:
-        return loss(targets - forward(layers(kind, parameters, bound), inputs)).mean()
+    def objective(parameters: Parameters, inputs: Array, targets: Array, weights: Array) -> Array:
+        return loss(weights * (targets - forward(layers(kind, parameters, bound), inputs))).mean()
 
     def step(index: Array, state: Any) -> Any:
         parameters, moments = state
