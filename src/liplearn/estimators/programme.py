@@ -1,108 +1,142 @@
-"""The values of least loss under Lipschitz constraints, as a linear or quadratic programme."""
+"""The values of least loss under Lipschitz constraints: which pairs to give the solver, and when.
+
+Throughout, `sites` gives the site of each outcome.
+"""
 
 from collections.abc import Callable
+from functools import partial
+from itertools import combinations_with_replacement
+from typing import NamedTuple, TypeAlias
 
-import clarabel
 import numpy as np
-from scipy import sparse
-from sklearn.utils import gen_batches
 
 from liplearn.arrays import Floats, Integers
 from liplearn.estimators.losses import Loss
+from liplearn.estimators.optimality import Solution
+from liplearn.kernels.forest import Forest
 
-NEIGHBOURS = 10
-# Of a constraint, relative to the spread of the outcomes.
-TOLERANCE = 1e-7
-SCAN_ENTRIES = 2**20
+# The least and the greatest minimiser of a pinball loss are the only ones of quantiles this much
+# lower and higher, relative to the smaller tail.
+NUDGE = 2.0**-30
+SHORT_CHAIN = 256
+COARSENING = 4
+TILE = 512
+# Only a failure takes this many: 8,192 rows need some hundreds of rounds, and tens of scans.
+MOST_ROUNDS = 100_000
+MOST_SCANS = 1000
+
+Limits: TypeAlias = Callable[[Integers, Integers], Floats]
+
+
+class Pairs(NamedTuple):
+    """The constraints f[tails] − f[heads] ≤ limits."""
+
+    tails: Integers
+    heads: Integers
+    limits: Floats
+
+    def take(self, chosen: Integers) -> "Pairs":
+        return Pairs(self.tails[chosen], self.heads[chosen], self.limits[chosen])
+
+
+NO_PAIRS = Pairs(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
 
 
 def fit_chain(limits: Floats, sites: Integers, outcomes: Floats, loss: Loss) -> Floats:
-    """The best values at sites on a line, where sites k and k + 1 differ by at most limits[k].
+    """The best values at sites on a line, where sites k and k + 1 differ by at most limits[k]."""
+    return _chain(limits, sites, outcomes, _quantiles(loss))[0]
 
-    `sites` gives the site of each outcome.
+
+def fit_all_pairs(limits_between: Limits, sites: Integers, outcomes: Floats, loss: Loss) -> Floats:
+    """The best values when sites a[i] and b[j] differ by at most limits_between(a, b)[i, j].
+
+    Few of the pairs bind. So this adds some of the pairs that a solution violates until there are
+    none: the result is then optimal for all of them.
     """
+    lots = np.random.default_rng(0).uniform(0.01, 1, (min(TILE, len(sites)),) * 2) ** 8
+    search = partial(_violated_pairs, limits_between, lots)
+    return _solve(search, NO_PAIRS, sites, outcomes, _quantiles(loss))[0]
+
+
+def _quantiles(loss: Loss) -> list[float | None]:
+    nudge = NUDGE * min(loss.level, 1 - loss.level)
+    return [None] if loss.name == "squared" else [loss.level - nudge, loss.level + nudge]
+
+
+def _chain(
+    limits: Floats, sites: Integers, outcomes: Floats, quantiles: list[float | None]
+) -> tuple[Floats, Solution]:
     steps = np.arange(len(limits))
-    pairs = np.array([np.r_[steps, steps + 1], np.r_[steps + 1, steps]])
-    return _solve(pairs, np.tile(limits, 2), sites, outcomes, loss)
+    pairs = Pairs(np.r_[steps, steps + 1], np.r_[steps + 1, steps], np.tile(limits, 2))
+    guess = NO_PAIRS
+    if len(limits) > SHORT_CHAIN:
+        # A round moves a kink by one site, so a coarser line first says where the kinks lie.
+        spans = np.add.reduceat(limits, steps[::COARSENING])[: len(limits) // COARSENING]
+        coarse = _chain(spans, sites // COARSENING, outcomes, quantiles[:1])[1]
+        slopes = np.zeros(len(spans) + 1)
+        slopes[np.minimum(coarse.tails, coarse.heads)] = coarse.tails - coarse.heads
+        slopes = slopes[steps // COARSENING]
+        guess = pairs.take(np.flatnonzero(np.r_[slopes < 0, slopes > 0]))
 
+    def search(values: Floats, errors: Floats) -> Pairs:
+        rises = (values - errors)[pairs.tails] - (values + errors)[pairs.heads]
+        return pairs if np.any(rises > pairs.limits) else NO_PAIRS
 
-def fit_all_pairs(
-    limits_from: Callable[[slice], Floats], sites: Integers, outcomes: Floats, loss: Loss
-) -> Floats:
-    """The best values when sites i and j differ by at most limits_from(rows)[i, j].
-
-    Few of the pairs bind. So this starts from near neighbours, and adds the pairs that a solution
-    violates until there are none: the result is then optimal for all of them.
-    """
-    count = int(sites.max()) + 1
-    pairs, limits = _tightest_pairs(limits_from, np.zeros(count), np.inf)
-    while True:
-        values = _solve(pairs, limits, sites, outcomes, loss)
-        # The solver's own error on the pairs that it was given is no reason to go round again.
-        error = np.max(values[pairs[0]] - values[pairs[1]] - limits, initial=0)
-        slack = -2 * error - TOLERANCE * _spread(outcomes)
-        violated, their_limits = _tightest_pairs(limits_from, values, slack)
-        if not len(their_limits):
-            return values
-        pairs, limits = np.hstack([pairs, violated]), np.r_[limits, their_limits]
-
-
-def _tightest_pairs(
-    limits_from: Callable[[slice], Floats], values: Floats, below: float
-) -> tuple[Integers, Floats]:
-    """For each i, the few j with the least slack in fᵢ − fⱼ ≤ limit, if below the given level."""
-    count = len(values)
-    few = min(NEIGHBOURS, count - 1)
-    pairs, limits = [], []
-    for rows in gen_batches(count, max(1, SCAN_ENTRIES // count)):
-        block = limits_from(rows)
-        slack = block + values - values[rows, None]
-        np.fill_diagonal(slack[:, rows], np.inf)
-        tight = np.flatnonzero(slack.min(axis=1) < below)
-        first = np.repeat(tight, few)
-        second = np.argpartition(slack[tight], few, axis=1)[:, :few].ravel()
-        keep = slack[first, second] < below
-        pairs.append([first[keep] + rows.start, second[keep]])
-        limits.append(block[first[keep], second[keep]])
-    return np.hstack(pairs), np.concatenate(limits)
-
-
-def _spread(outcomes: Floats) -> float:
-    return float(np.abs(outcomes - np.median(outcomes)).mean()) or 1.0
+    return _solve(search, guess, sites, outcomes, quantiles)
 
 
 def _solve(
-    pairs: Integers, limits: Floats, sites: Integers, outcomes: Floats, loss: Loss
-) -> Floats:
-    """Minimise the loss subject to fᵢ − fⱼ ≤ limit for each pair (i, j)."""
-    centre, spread = float(np.median(outcomes)), _spread(outcomes)
-    targets = (outcomes - centre) / spread
-    count = int(sites.max()) + 1
-    identity = sparse.eye_array(count, format="csr")
-    # The optimum lies within the range of the outcomes, and vast limits would only cost accuracy.
-    bounds = np.minimum(limits / spread, 2 * np.ptp(targets) + 1)
-    constraints, select = identity[pairs[0]] - identity[pairs[1]], identity[sites]
+    search: Callable[[Floats, Floats], Pairs],
+    guess: Pairs,
+    sites: Integers,
+    outcomes: Floats,
+    quantiles: list[float | None],
+) -> tuple[Floats, Solution]:
+    """The mean of the checked minimisers at these quantiles, and the last of them."""
+    starts = np.r_[0, np.cumsum(np.bincount(sites))]
+    forest = Forest(starts, outcomes[np.argsort(sites, kind="stable")], guess)
+    known, minimisers = NO_PAIRS, []
+    for quantile in quantiles:
+        forest.aim(quantile)
+        for _ in range(MOST_SCANS):
+            finished = forest.impose(*known, MOST_ROUNDS)
+            solution = Solution(*forest.solution())
+            violated = search(solution.values, 2 * solution.errors)
+            if not (finished and len(violated.limits)):
+                break
+            known = _joined([known, violated])
+        if len(violated.limits) or not solution.is_optimal(sites, outcomes, quantile):
+            raise RuntimeError(
+                "The exact fit failed its own check of feasibility and optimality. If y or "
+                "lipschitz times the distances come near 1e308, use larger units."
+            )
+        minimisers.append(solution.values)
+    return minimisers[0] + (minimisers[-1] - minimisers[0]) / 2, solution
 
-    if loss.name == "squared":
-        quadratic, linear = select.T @ select, -select.T @ targets
-    else:
-        # One more variable an outcome, held above the size of its residual.
-        sizes = sparse.eye_array(len(sites))
-        constraints = sparse.block_array([[constraints, None], [select, -sizes], [-select, -sizes]])
-        bounds = np.r_[bounds, targets, -targets]
-        linear = np.r_[(1 - 2 * loss.level) * np.bincount(sites), np.ones(len(sites))]
-        quadratic = sparse.csc_array((len(linear),) * 2)
 
-    settings = clarabel.DefaultSettings()
-    settings.verbose, settings.max_threads = False, 1
-    cones = [clarabel.NonnegativeConeT(len(bounds))]
-    for refine in (False, True):  # refining each step doubles the time, and is seldom needed
-        settings.iterative_refinement_enable = refine
-        solution = clarabel.DefaultSolver(
-            quadratic.tocsc(), linear, constraints.tocsc(), bounds, cones, settings
-        ).solve()
-        if solution.status == clarabel.SolverStatus.Solved:
-            break
-    if solution.status not in (clarabel.SolverStatus.Solved, clarabel.SolverStatus.AlmostSolved):
-        raise RuntimeError(f"The solver stopped short of the optimum: {solution.status}.")
-    return np.asarray(centre + spread * np.array(solution.x[:count]))
+def _violated_pairs(limits_between: Limits, lots: Floats, values: Floats, errors: Floats) -> Pairs:
+    """One violated pair, if there is any, from each row and column of each tile of all pairs.
+
+    They are drawn by lot, in favour of steep ones. The very steepest share a few sites, which
+    doubles the scans at alpha < 1, and an even draw doubles the rounds in a plane.
+    """
+    order = np.argsort(-values, kind="stable")  # so that half of the tiles are enough
+    blocks = np.array_split(order, max(-(-len(order) // TILE), min(4, len(order))))
+    low, high = values - errors, values + errors
+    found = [NO_PAIRS]
+    for tails, heads in combinations_with_replacement(blocks, 2):
+        limits = limits_between(tails, heads)
+        rises = low[tails, None] - high[heads]
+        violated = rises > limits
+        if violated.any():
+            with np.errstate(all="ignore"):
+                drawn = np.fmax((rises - limits) / limits, 0) * lots[: len(tails), : len(heads)]
+            rows = np.r_[np.arange(len(tails)), drawn.argmax(axis=0)]
+            columns = np.r_[drawn.argmax(axis=1), np.arange(len(heads))]
+            rows, columns = rows[violated[rows, columns]], columns[violated[rows, columns]]
+            found.append(Pairs(tails[rows], heads[columns], limits[rows, columns]))
+    return _joined(found)
+
+
+def _joined(parts: list[Pairs]) -> Pairs:
+    return Pairs(*map(np.concatenate, zip(*parts, strict=True)))

@@ -5,25 +5,28 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
-from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
+from sklearn.base import BaseEstimator, MultiOutputMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from liplearn.arrays import Floats, Integers
 from liplearn.estimators.interpolator import LipschitzInterpolator
 from liplearn.estimators.losses import Loss, LossName
+from liplearn.estimators.parameters import refuse_masked
 from liplearn.estimators.programme import fit_all_pairs, fit_chain
+from liplearn.estimators.scoring import UnmaskedScore
 from liplearn.kernels.scan import Metric
 
 MOST_ROWS_ON_A_LINE = 2**18
 MOST_ROWS = 2**13
 
 
-class LipschitzRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type: ignore[misc]
+class LipschitzRegressor(MultiOutputMixin, UnmaskedScore, BaseEstimator):  # type: ignore[misc]
     """The L-Lipschitz function of least loss on the data: the minimiser that Theorem 2 assumes.
 
     A linear or quadratic programme gives its values at the samples, and Lipschitz interpolation
     extends them. Each column of y is fitted by itself. It takes up to 262,144 rows of one feature
-    with `alpha` = 1 and no `metric`, and otherwise up to 8,192 rows.
+    with `alpha` = 1 and no `metric`, and otherwise up to 8,192 rows. Where several functions
+    have the least loss, it takes the mean of the least and the greatest at the samples.
 
     Parameters
     ----------
@@ -66,6 +69,7 @@ class LipschitzRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):  # ty
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Solve for X of shape (samples, features) and y of (samples,) or (samples, outputs)."""
         loss = Loss(self.loss, self.quantile)
+        refuse_masked(X, y)
         rows, outcomes = validate_data(self, X, y, dtype=np.float64, multi_output=True)
         outcomes = outcomes.astype(np.float64)
         most = MOST_ROWS_ON_A_LINE if self._is_on_a_line() else MOST_ROWS
@@ -91,6 +95,7 @@ class LipschitzRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):  # ty
     def predict(self, X: ArrayLike) -> Floats:
         """The prediction at each row of X, shaped like y."""
         check_is_fitted(self, "interpolator_")
+        refuse_masked(X)
         return self.interpolator_.predict(validate_data(self, X, dtype=np.float64, reset=False))
 
     def _is_on_a_line(self) -> bool:
@@ -105,11 +110,11 @@ class LipschitzRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):  # ty
         if self._is_on_a_line():
             return fit_chain(lipschitz * np.diff(points[:, 0]), sites, outcomes, loss)
 
-        def limits_from(rows: slice) -> Floats:
+        def limits_between(rows: Integers, columns: Integers) -> Floats:
             if self.metric is None:
-                distances = cdist(points[rows], points, "minkowski", p=self.p)
+                distances = cdist(points[rows], points[columns], "minkowski", p=self.p)
             else:
-                distances = self.metric(points[rows], points)
+                distances = self.metric(points[rows], points[columns])
             return np.asarray(lipschitz * np.power(distances, self.alpha))
 
-        return fit_all_pairs(limits_from, sites, outcomes, loss)
+        return fit_all_pairs(limits_between, sites, outcomes, loss)

@@ -21,7 +21,6 @@ LIBRARIES = {
     "sklearn": "scikit-learn",
     "jax": "jax",
     "optax": "optax",
-    "clarabel": "clarabel",
 }
 
 
