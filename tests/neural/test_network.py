@@ -161,6 +161,8 @@ def test_only_far_outcomes_that_the_fit_cannot_follow_are_left_out_of_its_units(
     y[100] = -999
     assert np.flatnonzero(stray_rows(X, y, Loss())).tolist() == [100]
     assert not stray_rows(X, y, Loss("squared")).any()
+    assert not stray_rows(X, y, Loss("pinball", 0.99)).any()
+    assert stray_rows(X[80:120], y[80:120], Loss("pinball", 0.99)).sum() == 1
 
 
 def test_rounding_is_not_measured_as_a_slope(plane):

@@ -35,7 +35,8 @@ class Solution(NamedTuple):
             least, most = residuals - rounding, residuals + rounding
             terms = TOLERANCE * abs(residuals) + rounding
         else:
-            least, most = quantile - (residuals <= rounding), quantile - (residuals < -rounding)
+            least = np.where(residuals > rounding, quantile, quantile - 1)
+            most = np.where(residuals < -rounding, quantile - 1, quantile)
             terms = np.full(len(sites), TOLERANCE)
         trees = connected_components(coo_array((flows + 1, (tails, heads)), (count, count)))[1]
         leeway = np.bincount(trees[sites], terms)[trees]

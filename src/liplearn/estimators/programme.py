@@ -21,7 +21,7 @@ NUDGE = 2.0**-30
 SHORT_CHAIN = 256
 COARSENING = 4
 TILE = 512
-# Only a failure takes this many: 8,192 rows need some hundreds of rounds, and tens of scans.
+# Only a failure takes this many: 8,192 rows need at most thousands of rounds, and tens of scans.
 MOST_ROUNDS = 100_000
 MOST_SCANS = 1000
 

@@ -4,17 +4,16 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, MultiOutputMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from liplearn.arrays import Floats, Integers
+from liplearn.arrays import Floats, Integers, refuse_masked
 from liplearn.estimators.interpolator import LipschitzInterpolator
 from liplearn.estimators.losses import Loss, LossName
-from liplearn.estimators.parameters import refuse_masked
+from liplearn.estimators.parameters import checked_metric
 from liplearn.estimators.programme import fit_all_pairs, fit_chain
 from liplearn.estimators.scoring import UnmaskedScore
-from liplearn.kernels.scan import Metric
+from liplearn.kernels.scan import Distances
 
 MOST_ROWS_ON_A_LINE = 2**18
 MOST_ROWS = 2**13
@@ -60,7 +59,7 @@ class LipschitzRegressor(MultiOutputMixin, UnmaskedScore, BaseEstimator):  # typ
         p: float = 2,
         alpha: float = 1.0,
         scale: ArrayLike | None = None,
-        metric: Metric | None = None,
+        metric: Distances | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.lipschitz, self.loss, self.quantile = lipschitz, loss, quantile
@@ -105,16 +104,12 @@ class LipschitzRegressor(MultiOutputMixin, UnmaskedScore, BaseEstimator):  # typ
     def _values(
         self, points: Floats, sites: Integers, loss: Loss, lipschitz: float, outcomes: Floats
     ) -> Floats:
-        if self.scale is not None:
-            points = points * np.asarray(self.scale)
+        metric = checked_metric(points.shape[1], self.p, self.alpha, self.scale, self.metric)
         if self._is_on_a_line():
-            return fit_chain(lipschitz * np.diff(points[:, 0]), sites, outcomes, loss)
+            limits = lipschitz * metric.lengths(np.diff(points, axis=0))
+            return fit_chain(limits, sites, outcomes, loss)
 
-        def limits_between(rows: Integers, columns: Integers) -> Floats:
-            if self.metric is None:
-                distances = cdist(points[rows], points[columns], "minkowski", p=self.p)
-            else:
-                distances = self.metric(points[rows], points[columns])
-            return np.asarray(lipschitz * np.power(distances, self.alpha))
+        def limits_between(first: Integers, second: Integers) -> Floats:
+            return lipschitz * metric.distances(points[first], points[second])
 
         return fit_all_pairs(limits_between, sites, outcomes, loss)

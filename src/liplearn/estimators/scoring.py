@@ -3,7 +3,7 @@
 from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
-from liplearn.estimators.parameters import refuse_masked
+from liplearn.arrays import refuse_masked
 
 
 class UnmaskedScore(RegressorMixin):  # type: ignore[misc]

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from liplearn.arrays import Floats
-from liplearn.estimators.parameters import refuse_masked
+from liplearn.arrays import Floats, refuse_masked
 
 
 def paper_schedule(size: int, inputs: int, constant: float = 2.0) -> float:

@@ -10,9 +10,8 @@ from sklearn.base import BaseEstimator, MultiOutputMixin
 from sklearn.utils import check_random_state, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from liplearn.arrays import Floats
+from liplearn.arrays import Floats, refuse_masked
 from liplearn.estimators.losses import Loss, LossName
-from liplearn.estimators.parameters import refuse_masked
 from liplearn.estimators.scoring import UnmaskedScore
 from liplearn.neural.layers import Kind, forward, gain, initial_parameters, layers
 from liplearn.neural.slopes import norm_product, steepest_slope

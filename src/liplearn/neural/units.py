@@ -44,7 +44,8 @@ def stray_rows(inputs: Floats, outcomes: Floats, loss: Loss) -> Booleans:
     A mean follows them all. A quantile follows those that lie together, or outnumber its tail.
     """
     far = far_rows(outcomes)
-    if loss.name == "squared" or not 0 < far.mean() < min(loss.level, 1 - loss.level):
+    at_quantile = outcomes.argsort(axis=0)[int(loss.level * (len(outcomes) - 1))]
+    if loss.name == "squared" or not far.any() or far[at_quantile].any():
         return np.zeros_like(far)
     nearest = KDTree(inputs).query(inputs[far], min(NEIGHBOURS, len(inputs)))[1]
     far[far.copy()] = far[nearest].mean(axis=1) < 0.5
