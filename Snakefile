@@ -1,12 +1,10 @@
-# Tests the theorems of two papers on Lipschitz learning. See README.md.
-
-import sys
-from pathlib import Path
+# Tests the theorems of two papers on Lipschitz learning. See README.md and docs/architecture.md.
 
 from liplearn.errors import exit_on_user_error
 from liplearn.pipeline.config_files import read_config_file
+from liplearn.pipeline.copies import keep_copies, refuse_other_settings
 from liplearn.pipeline.locations import DEFAULT_CONFIG
-from liplearn.pipeline.plan import OVERVIEW, Plan
+from liplearn.pipeline.plan import Plan
 
 with exit_on_user_error():
     for file in [DEFAULT_CONFIG, *workflow.configfiles]:
@@ -18,18 +16,23 @@ configfile: DEFAULT_CONFIG
 
 with exit_on_user_error():
     plan = Plan(config)
+    refuse_other_settings(plan)
 
 
 report: "reports/source/captions/workflow.rst"
 
 
+onstart:
+    keep_copies(plan)
+
+
 # Snakemake makes a deleted file again only if it is asked for.
 rule all:
     input:
-        plan.reports / "report.pdf",
-        plan.results / "claims.csv",
-        [plan.products(study) for study in plan.studies],
-        plan.figure_files(OVERVIEW),
+        report=plan.reports / "report.pdf",
+        claims=plan.results / "claims.csv",
+        results=[plan.stored(study) for study in plan.studies],
+        figures=plan.figure_files(*plan.figures()),
 
 
 include: "workflow/rules/common.smk"

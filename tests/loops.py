@@ -14,7 +14,7 @@ from liplearn.analysis.margins import Margins
 from liplearn.analysis.verdicts import Judge
 from liplearn.files.results import read_results
 from liplearn.pipeline.config import load_config
-from liplearn.pipeline.fingerprints import case_version
+from liplearn.pipeline.fingerprints import case_fingerprint
 from liplearn.pipeline.stages import aggregate, simulate
 from liplearn.studies import part
 
@@ -23,13 +23,15 @@ SEEDS = np.random.SeedSequence(7).spawn(3)
 
 def results_of(study, section, folder):
     """As the workflow would write them, without its processes."""
-    cases, batches = {}, []
-    for name, case in load_config({study: section}).study(study).all_cases.items():
-        settings, version = case.model_dump(mode="json"), case_version(study, case, 0)
-        batches.append(folder / f"{name}.nc")
-        simulate.run([], batches[-1:], study, settings, 0, version, 0, case.replicates)
-        cases[name] = {"settings": settings, "labels": case.labels(), "batches": 1}
-    aggregate.run(batches, [folder / "all.nc"], study, cases, 0, False)
+    cases = load_config({study: section}).study(study).all_cases
+    fingerprints = [case_fingerprint(study, case, 0) for case in cases.values()]
+    batches = [folder / fingerprint / "batch.nc" for fingerprint in fingerprints]
+    for case, fingerprint, batch in zip(cases.values(), fingerprints, batches, strict=True):
+        batch.parent.mkdir(exist_ok=True)
+        simulate.run(study, case.simulated_settings(), 0, 0, case.replicates, fingerprint, batch)
+    settings = {name: case.model_dump(mode="json") for name, case in cases.items()}
+    outputs = folder / "all.nc", folder / "all.sha256"
+    aggregate.run(study, list(set(batches)), settings, fingerprints, 0, 0, *outputs)
     return read_results(folder / "all.nc")
 
 

@@ -62,5 +62,7 @@ def test_a_users_target_noise_and_estimator_get_verdicts_and_an_edit_reruns_them
 
     with (tmp_path / "my_estimators.py").open("a") as module:
         module.write("EDITED = True\n")
-    planned = set(re.findall(r"name=([\w-]+)", liplearn(tmp_path, *command, "--dry-run").stdout))
+    planned = set(
+        re.findall(r"Simulating \w+ (\S+)", liplearn(tmp_path, *command, "--dry-run").stdout)
+    )
     assert planned == {"midrange"}

@@ -26,11 +26,6 @@ def new_folder(parent):
     return folder
 
 
-def own_batch(folder):
-    (path,) = folder.glob("results/batches/rates/own/*/*.nc")
-    return path
-
-
 class FaultyCone(Cone):
     """Files in the working folder switch its faults on, so that neither code nor config changes."""
 

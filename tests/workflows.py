@@ -5,7 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import xarray as xr
 import yaml
+from tiny import RESULTS
 
 CHECKOUT = Path(__file__).parents[1]
 LIPLEARN = [sys.executable, "-P", "-c", "from liplearn.cli import main; main()"]
@@ -34,6 +36,14 @@ def jobs(done):
     """How many jobs of each rule Snakemake planned."""
     table = done.stdout.partition("Job stats:")[2].partition("\ntotal")[0]
     return {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", table, re.MULTILINE)}
+
+
+def own_batch(folder):
+    """The batch of the case `own`. Its folder is named by a fingerprint, so go by its numbers."""
+    own = xr.load_dataset(folder / RESULTS)["sup_error"].sel(case="own").values
+    batches = folder.glob("results/batches/rates/*/*.nc")
+    (path,) = (path for path in batches if (xr.load_dataset(path)["sup_error"] == own).all())
+    return path
 
 
 def assert_stopped(done, *phrases):

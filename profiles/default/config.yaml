@@ -1,4 +1,5 @@
 # Snakemake applies this to every run of this workflow.
+rerun-triggers: mtime  # parameters and code count through the fingerprints: see common.smk
 rerun-incomplete: true
 show-failed-logs: true
 scheduler: greedy

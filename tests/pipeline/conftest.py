@@ -2,8 +2,8 @@ import fcntl
 import shutil
 
 import pytest
-from tiny import RESULTS, new_folder, own_batch, tiny
-from workflows import run_with
+from tiny import RESULTS, new_folder, tiny
+from workflows import own_batch, run_with
 
 
 @pytest.fixture(scope="session")

@@ -135,7 +135,7 @@ def test_the_workflow_stops_before_any_job_and_lists_every_problem(tmp_path):
 def test_a_packaged_config_has_at_most_1000_jobs_whose_cases_survive_json(tmp_path, name):
     values = yaml.safe_load((CHECKOUT / f"config/{name}.yaml").read_text())
     plan = Plan(values | {"output": tmp_path})
-    assert sum(len(plan.batch_files(study)) for study in plan.studies) <= 1000
+    assert sum(len(plan.batches(study)) for study in plan.studies) <= 1000
     for study in plan.studies:
         for case in plan.config.study(study).all_cases.values():
             received = case.model_validate(case.model_dump(mode="json", exclude={"replicates"}))

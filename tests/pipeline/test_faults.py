@@ -9,9 +9,10 @@ import subprocess
 import time
 
 import pytest
-from tiny import CLAIMS, RESULTS, own_batch, tiny
-from workflows import LIPLEARN, assert_stopped, jobs, run_with
+from tiny import CLAIMS, RESULTS, tiny
+from workflows import LIPLEARN, assert_stopped, jobs, own_batch, run_with
 
+from liplearn.errors import ConfigError
 from liplearn.files.atomic import replacing
 from liplearn.files.results import read_results
 from liplearn.pipeline.stages import simulate
@@ -66,7 +67,7 @@ def test_a_failed_job_leaves_no_file_and_the_run_resumes(unfinished, is_clean, f
     done = run_with(unfinished, tiny(), RESULTS, check=False)
     assert done.returncode != 0
     assert message in done.stdout
-    assert not list(unfinished.glob("results/batches/rates/own/*/*"))
+    assert len(list(unfinished.glob("results/batches/rates/*/*"))) == 1  # that of the other case
     assert not (unfinished / RESULTS).exists()
 
     (unfinished / fault).unlink()
@@ -93,10 +94,9 @@ def test_a_deleted_result_is_made_again(finished):
 
 
 def test_a_job_refuses_code_that_changed_after_it_was_planned(tmp_path):
-    case = Case(max_n=1000)
-    task = {"study": "rates", "settings": case.model_dump(), "seed": 0, "first": 0, "stop": 1}
-    with pytest.raises(OSError, match="changed during the run"):
-        simulate.run([], [tmp_path / "0-1.nc"], version="of other code", **task)
+    settings = Case(max_n=1000).simulated_settings()
+    with pytest.raises(ConfigError, match="changed during the run"):
+        simulate.run("rates", settings, 0, 0, 1, "of other code", tmp_path / "0-1.nc")
     assert not list(tmp_path.iterdir())
 
 

@@ -15,7 +15,7 @@ echo 1
 def test_only_simulations_are_submitted_all_at_once_and_a_retry_asks_for_more(empty, is_clean):
     (empty / "submit").write_text(SUBMIT)
     (empty / "raise-once").touch()
-    submit = "sh submit {wildcards.name} {resources.mem_mb} {resources.runtime}"
+    submit = "sh submit {params.case} {resources.mem_mb} {resources.runtime}"
     options = ["--profile", "generic", "--cluster-generic-submit-cmd", submit]
     options += ["--seconds-between-status-checks", 1, "--resources", "local_mb=100", "runtime=11"]
     done = run_with(empty, tiny(), RESULTS, "overview", *options)

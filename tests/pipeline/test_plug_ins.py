@@ -49,7 +49,7 @@ def version(**options):
     """As a new process would find it."""
     for cached in [*vars(sources).values(), fingerprints.file_digest]:
         getattr(cached, "cache_clear", tuple)()
-    return fingerprints.case_version(
+    return fingerprints.case_fingerprint(
         "rates", Case(target={"name": "lab.shapes:Tent", **options}), 0
     )
 

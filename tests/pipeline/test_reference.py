@@ -20,10 +20,13 @@ README = f"Before é\n{publish.START}\nan old table\n{publish.END}\nAfter\n"
 
 @pytest.fixture
 def published(clean_run, tmp_path):
-    inputs = [clean_run / "reports/figures/overview.png", clean_run / "results/findings/rates.json"]
+    inputs = [
+        [clean_run / "results/findings/rates.json"],
+        clean_run / "reports/figures/overview.png",
+    ]
     outputs = [tmp_path / name for name in ["reference.csv", "docs/overview.png", "README.md"]]
     outputs[2].write_text(README)
-    publish.run(inputs, outputs)
+    publish.run(*inputs, *outputs)
     return inputs, outputs
 
 
@@ -104,7 +107,7 @@ def test_a_truncated_table_is_named(clean_run, tmp_path, length):
 
 
 def test_publishing_replaces_only_the_readmes_table(clean_run, published):
-    (overview, _), (_, figure, readme) = published
+    (_, overview), (_, figure, readme) = published
     claims = pd.read_csv(clean_run / CLAIMS).query("claim == 'Theorem 7'")
     lines = readme.read_text().splitlines()
     assert lines[:2] + lines[-2:] == ["Before é", publish.START, publish.END, "After"]
@@ -119,7 +122,7 @@ def test_a_readme_without_the_markers_is_left_alone(published):
     inputs, outputs = published
     outputs[2].write_text("No table here")
     with pytest.raises(OSError, match="verdicts: start"):
-        publish.run(inputs, outputs)
+        publish.run(*inputs, *outputs)
     assert outputs[2].read_text() == "No table here"
 
 

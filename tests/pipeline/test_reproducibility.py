@@ -43,13 +43,13 @@ def test_another_seed_gives_other_numbers_even_if_snakemake_lost_its_records(fin
 
 def test_jobs_larger_than_the_memory_budget_run_one_at_a_time(empty):
     done = run_with(empty, tiny(), RESULTS, "--resources", "local_mb=100", cores=16)
-    events = re.findall(r"^(localrule|Finished)", done.stdout, re.MULTILINE)
-    assert events == ["localrule", "Finished"] * 3
+    events = re.findall(r"^(Execute|Finished)", done.stdout, re.MULTILINE)
+    assert events == ["Execute", "Finished"] * 3
 
 
 def test_more_replicates_and_a_new_case_run_only_the_new_batches(finished, clean_run):
     def batches():
-        return {path: path.stat().st_mtime_ns for path in finished.glob("results/batches/*/*/*/*")}
+        return {path: path.stat().st_mtime_ns for path in finished.glob("results/batches/*/*/*")}
 
     before = batches()
     cases = {"new": {"replicates": 6}, "own": OWN_CASE["own"] | {"replicates": 6}}
@@ -57,8 +57,7 @@ def test_more_replicates_and_a_new_case_run_only_the_new_batches(finished, clean
     run_with(finished, tiny({"cases": cases}), RESULTS)
 
     assert before.items() < batches().items()
-    added = {(path.parts[-3], path.name) for path in batches().keys() - before.keys()}
-    assert added == {("own", "4-6.nc"), ("new", "0-6.nc")}
+    assert {path.name for path in batches().keys() - before.keys()} == {"4-6.nc", "0-6.nc"}
     old, new = errors(clean_run), errors(finished)
     np.testing.assert_array_equal(new.sel(case=old["case"], replicate=old["replicate"]), old)
     assert new.sel(case="own").notnull().all()
@@ -118,7 +117,7 @@ def test_a_study_or_the_report_can_be_asked_for_by_name(empty, target, last_jobs
     assert jobs(done) == {"simulate": 2, "aggregate": 1, "regress": 1, **last_jobs}
 
 
-def test_snakemakes_report_has_each_figure_with_its_caption_and_task(finished):
+def test_snakemakes_report_has_each_figure_with_its_caption_and_parameters(finished):
     run_with(finished, tiny(), "--report")
     page = (finished / "report.html").read_text()
     for figure in finished.glob("reports/figures/*.png"):

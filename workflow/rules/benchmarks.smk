@@ -1,6 +1,10 @@
 rule measure:
+    input:
+        fingerprint=fingerprint_of(
+            "measure", code=lambda wildcards: [f"liplearn.benchmarks.{wildcards.suite}"]
+        ),
     output:
-        plan.results / "benchmarks" / "{suite}.csv",
+        table=plan.results / "benchmarks" / "{suite}.csv",
     log:
         plan.logs / "benchmarks" / "{suite}.log",
     localrule: True
@@ -8,10 +12,12 @@ rule measure:
     resources:
         **memory(2000),
     params:
-        stage="benchmark",
-        task=lambda wildcards: plan.benchmark(wildcards.suite),
+        stage=[*STAGE, "benchmark"],
+        settings=plan.config.benchmarks.model_dump_json(exclude={"suites"}),
     shell:
-        "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 " + STAGE
+        "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 {params.stage:q} "
+        "--suite {wildcards.suite} --settings {params.settings:q} --table {output.table:q} "
+        "2> {log:q}"
 
 
 rule benchmarks:

@@ -1,22 +1,23 @@
+import json
 import math
+import sys
 from functools import cache
+from pathlib import Path
 
+from liplearn.pipeline.fingerprints import fingerprint
 from liplearn.pipeline.locations import REPORT_SOURCE
-from liplearn.studies import STUDIES
+from liplearn.pipeline.plan import OVERVIEW
+from liplearn.studies import STUDIES, figure_names
 
 # Not `script:`, which cannot start a Python whose path has a space in it.
-PYTHON = sys.executable
-STAGE = (
-    "{PYTHON:q} -P -m liplearn.pipeline {params.stage} {params.task:q} "
-    "--inputs {input:q} --outputs {output:q} 2> {log:q}"
-)
+STAGE = [sys.executable, "-P", "-m", "liplearn.pipeline"]
 CLUSTER_OVERHEAD_MB = 400  # a submitted job runs inside up to two more Snakemake processes
 
 
 wildcard_constraints:
     study="|".join(STUDIES),
     figure="|".join(plan.study_of),
-    name="[^/]+",
+    fingerprint="[0-9a-f]+",
     first=r"\d+",
     stop=r"\d+",
 
@@ -28,32 +29,44 @@ resource_scopes:
     runtime="local",
 
 
-def findings(*studies):
-    return [plan.results / "findings" / f"{study}.json" for study in studies]
+def fingerprint_of(rule_name, code=(), files=()):
+    """An input that makes a job run, unless its outputs were made under its present fingerprint.
+
+    That covers the rule's parameters, its stage, this other code, and these files, which no job
+    makes. The input is an empty file of that name, and newer than any output. So Snakemake spares
+    the job only if it has this very file on record.
+    """
+
+    def marker(wildcards):
+        def value(given):
+            return given(wildcards) if callable(given) else given
+
+        params = {key: value(given) for key, given in getattr(rules, rule_name).params.items()}
+        stage = f"liplearn.pipeline.stages.{params.pop('stage')[-1]}"
+        return touched(fingerprint(params, [stage, *value(code)], value(files)))
+
+    return marker
 
 
 @cache
-def run_start(*_):
-    """An empty input that is newer than any result, so that a result with no record is remade.
+def touched(name):
+    path = Path(".snakemake", "fingerprints", name)
+    path.parent.mkdir(exist_ok=True)
+    path.touch()
+    return path
 
-    Without its records in .snakemake, Snakemake takes a file for current whatever the config says.
-    With them, it sees that this input's content is the same, and goes by the task.
-    """
-    marker = Path(".snakemake", "run-start")
-    marker.touch()
-    return marker
+
+def redrawn(study):
+    """No job makes these results, and a new copy may keep an old time stamp."""
+    return [plan.stored(study)] if plan.config.redraw and study in plan.studies else []
 
 
 def memory(megabytes):
     return {"mem_mb": megabytes, "local_mb": megabytes}
 
 
-def batch_cost(wildcards):
-    return plan.cost(wildcards.study, wildcards.name, wildcards.first, wildcards.stop)
-
-
 def batch_megabytes(wildcards):
-    return math.ceil(batch_cost(wildcards).megabytes)
+    return math.ceil(plan.cost(**wildcards).megabytes)
 
 
 def requested_megabytes(wildcards, attempt):
@@ -62,18 +75,39 @@ def requested_megabytes(wildcards, attempt):
 
 def requested_minutes(wildcards, attempt):
     """Generous, since a cluster's cores may be slower than those that the costs were fitted on."""
-    return math.ceil(5 + 3 * batch_cost(wildcards).seconds / 60) * attempt
+    return math.ceil(5 + 3 * plan.cost(**wildcards).seconds / 60) * attempt
 
 
-def figure_outputs(name, **placement):
+def simulated_settings(wildcards):
+    return json.dumps(plan.case(wildcards.study, wildcards.fingerprint).simulated_settings())
+
+
+def settings_by_case(wildcards):
+    cases = plan.cases(wildcards.study).items()
+    return json.dumps({name: case.model_dump(mode="json") for name, case in cases})
+
+
+def study_of(wildcards):
+    return plan.study_of[wildcards.figure]
+
+
+def drawing_function(wildcards):
+    return f"liplearn.studies.{study_of(wildcards)}.figures:{wildcards.figure}"
+
+
+def drawings(figure, **placement):
     """The PNG also goes into `snakemake --report`."""
-    return [
-        path if path.suffix != ".png" else report(str(path), caption="../caption.rst", **placement)
-        for path in plan.figure_files(name)
-    ]
+    pdf, png, *others = plan.drawings(figure)
+    return [pdf, report(str(png), caption="../caption.rst", **placement), *others]
 
 
 def caption(figure):
     """A parameter of the figure's job, since the path of a caption cannot hold a wildcard."""
     text = (REPORT_SOURCE / "captions" / f"{figure}.rst").read_text(encoding="utf-8")
     return " ".join(text.split())
+
+
+def default_findings(wildcards):
+    if not plan.is_default():
+        raise WorkflowError("publish takes the default run. Leave out --configfile and --config.")
+    return plan.findings(*plan.studies)

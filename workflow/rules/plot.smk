@@ -1,9 +1,15 @@
 rule plot:
     input:
-        lambda wildcards: plan.results / f"{plan.study_of[wildcards.figure]}.nc",
-        lambda wildcards: findings(plan.study_of[wildcards.figure]),
+        results=lambda wildcards: plan.stored(study_of(wildcards)),
+        findings=lambda wildcards: plan.findings(study_of(wildcards)),
+        fingerprint=fingerprint_of(
+            "plot",
+            code=lambda wildcards: [drawing_function(wildcards)],
+            files=lambda wildcards: plan.config.figures.files() + redrawn(study_of(wildcards)),
+        ),
     output:
-        figure_outputs("{figure}", category=lambda wildcards: plan.study_of[wildcards.figure]),
+        drawings=drawings("{figure}", category=study_of),
+        table=plan.table("{figure}"),
     log:
         plan.logs / "plot" / "{figure}.log",
     localrule: True
@@ -11,26 +17,37 @@ rule plot:
     resources:
         **memory(500),
     params:
-        stage="plot",
-        task=lambda wildcards: plan.plot(wildcards.figure),
+        stage=[*STAGE, "plot"],
+        function=drawing_function,
+        style=plan.config.figures.model_dump_json(),
         caption=lambda wildcards: caption(wildcards.figure),
     shell:
-        STAGE
+        "{params.stage:q} --function {params.function} --results {input.results:q} "
+        "--findings {input.findings:q} --style {params.style:q} --drawings {output.drawings:q} "
+        "--table {output.table:q} 2> {log:q}"
 
 
-use rule plot as plot_overview with:
+rule plot_overview:
     input:
-        findings(*plan.studies),
+        findings=plan.findings(*plan.studies),
+        fingerprint=fingerprint_of(
+            "plot_overview", code=["liplearn.studies.overview"], files=plan.config.figures.files()
+        ),
     output:
-        figure_outputs(OVERVIEW, category=OVERVIEW),
+        drawings=drawings(OVERVIEW, category=OVERVIEW),
+        table=plan.table(OVERVIEW),
     log:
         plan.logs / "plot" / f"{OVERVIEW}.log",
+    localrule: True
+    threads: 1
+    resources:
+        **memory(500),
     params:
-        stage="plot",
-        task=lambda wildcards: plan.plot(OVERVIEW),
+        stage=[*STAGE, "plot"],
+        studies=plan.studies,
+        style=plan.config.figures.model_dump_json(),
         caption=caption(OVERVIEW),
-
-
-# `use rule` does not pass `localrule` on.
-localrules:
-    plot_overview,
+    shell:
+        "{params.stage:q} --function liplearn.studies.overview:overview "
+        "--findings {input.findings:q} --style {params.style:q} --drawings {output.drawings:q} "
+        "--table {output.table:q} 2> {log:q}"

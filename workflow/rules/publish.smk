@@ -1,13 +1,8 @@
-def of_the_default_run(wildcards):
-    if not plan.is_default():
-        raise WorkflowError("publish takes the default run. Leave out --configfile and --config.")
-    return [plan.reports / "figures" / f"{OVERVIEW}.png", *findings(*plan.studies)]
-
-
 # Its files are committed. As outputs, Snakemake would delete them before the job or after an error.
 rule publish:
     input:
-        of_the_default_run,
+        findings=default_findings,
+        overview=plan.drawings(OVERVIEW)[1],
     log:
         plan.logs / "publish.log",
     localrule: True
@@ -15,8 +10,8 @@ rule publish:
     resources:
         **memory(200),
     params:
-        stage="publish",
-        task=lambda wildcards: "{}",
-        files=["reports/reference.csv", "docs/figures/overview.png", "README.md"],
+        stage=[*STAGE, "publish"],
     shell:
-        STAGE.replace("{output:q}", "{params.files:q}")
+        "{params.stage:q} --findings {input.findings:q} --overview {input.overview:q} "
+        "--reference reports/reference.csv --figure docs/figures/overview.png --readme README.md "
+        "2> {log:q}"

@@ -1,9 +1,13 @@
 rule regress:
     input:
-        plan.results / "{study}.nc",
-        run_start,
+        results=plan.stored("{study}"),
+        fingerprint=fingerprint_of(
+            "regress",
+            code=lambda wildcards: [f"liplearn.studies.{wildcards.study}.claims"],
+            files=lambda wildcards: redrawn(wildcards.study),
+        ),
     output:
-        findings("{study}"),
+        findings=plan.findings("{study}"),
     log:
         plan.logs / "regress" / "{study}.log",
     localrule: True
@@ -11,17 +15,19 @@ rule regress:
     resources:
         **memory(400),
     params:
-        stage="regress",
-        task=lambda wildcards: plan.regress(wildcards.study),
+        stage=[*STAGE, "regress"],
+        margins=plan.config.verdicts.model_dump_json(),
     shell:
-        STAGE
+        "{params.stage:q} --study {wildcards.study} --results {input.results:q} "
+        "--margins {params.margins:q} --findings {output.findings:q} 2> {log:q}"
 
 
 rule collect:
     input:
-        findings(*plan.studies),
+        findings=plan.findings(*plan.studies),
+        fingerprint=fingerprint_of("collect"),
     output:
-        plan.results / "claims.csv",
+        claims=plan.results / "claims.csv",
     log:
         plan.logs / "collect.log",
     localrule: True
@@ -29,7 +35,7 @@ rule collect:
     resources:
         **memory(200),
     params:
-        stage="collect",
-        task=lambda wildcards: plan.collect(),
+        stage=[*STAGE, "collect"],
+        studies=plan.studies,
     shell:
-        STAGE
+        "{params.stage:q} --findings {input.findings:q} --claims {output.claims:q} 2> {log:q}"

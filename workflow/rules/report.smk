@@ -1,10 +1,10 @@
 rule report:
     input:
-        findings(*plan.studies),
-        plan.figure_files(OVERVIEW),
-        plan.figures(*plan.studies),
+        findings=plan.findings(*plan.studies),
+        figures=[plan.drawings(figure)[0] for figure in plan.figures()],
+        fingerprint=fingerprint_of("report", files=sorted(REPORT_SOURCE.rglob("*.*"))),
     output:
-        plan.reports / "report.pdf",
+        report=plan.reports / "report.pdf",
     log:
         plan.logs / "report.log",
     localrule: True
@@ -12,7 +12,8 @@ rule report:
     resources:
         **memory(400),
     params:
-        stage="report",
-        task=lambda wildcards: plan.report(),
+        stage=[*STAGE, "report"],
+        studies=plan.studies,
     shell:
-        STAGE
+        "{params.stage:q} --findings {input.findings:q} --figures {input.figures:q} "
+        "--report {output.report:q} 2> {log:q}"

@@ -1,9 +1,10 @@
-BATCH = "{study}/{name}/{version}/{first}-{stop}"
+BATCH = "{study}/{fingerprint}/{first}-{stop}"
 
 
+# A batch has its fingerprint in its path, so that batches of other settings are kept for later.
 rule simulate:
     output:
-        plan.results / "batches" / f"{BATCH}.nc",
+        batch=plan.results / "batches" / f"{BATCH}.nc",
     log:
         plan.logs / "simulate" / f"{BATCH}.log",
     benchmark:
@@ -14,7 +15,13 @@ rule simulate:
         mem_mb=requested_megabytes,
         runtime=requested_minutes,
     params:
-        stage="simulate",
-        task=lambda wildcards: plan.simulate(**wildcards),
+        stage=[*STAGE, "simulate"],
+        case=lambda wildcards: plan.case_name(wildcards.study, wildcards.fingerprint),
+        settings=simulated_settings,
+        seed=plan.config.seed,
+    message:
+        "Simulating {wildcards.study} {params.case} into {output.batch}"
     shell:
-        STAGE
+        "{params.stage:q} --study {wildcards.study} --settings {params.settings:q} "
+        "--seed {params.seed} --first {wildcards.first} --stop {wildcards.stop} "
+        "--fingerprint {wildcards.fingerprint} --batch {output.batch:q} 2> {log:q}"

@@ -6,7 +6,8 @@ for study in STUDIES:
         name:
             study
         input:
-            plan.products(study),
+            plan.stored(study),
+            plan.figure_files(*figure_names(study)),
 
 
 for figure in [OVERVIEW, *plan.study_of]:

@@ -1,31 +1,43 @@
-"""What each rule's job runs: python -m liplearn.pipeline STAGE TASK --inputs ... --outputs ..."""
+"""What each rule's job runs: python -m liplearn.pipeline STAGE --NAME VALUE ...
 
-import argparse
+The options are the parameters of the stage's `run`. A section of the config is given as JSON.
+"""
+
 import json
 import os
 import sys
 import time
+from argparse import ArgumentParser
+from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
+from inspect import signature
+from typing import Any, get_args, get_origin
+
+from liplearn.errors import UserError
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("stage")
-    parser.add_argument("task", type=json.loads)
-    parser.add_argument("--inputs", nargs="*", type=Path, default=[])
-    parser.add_argument("--outputs", nargs="+", type=Path, required=True)
-    job = parser.parse_args()
-    job.task.pop("code", None)  # it is there to make Snakemake rerun the job
     # Many cluster file systems have no locks, and a file that is renamed into place needs none.
     os.environ.setdefault("HDF5_USE_FILE_LOCKING", "FALSE")
-    stage = import_module(f"liplearn.pipeline.stages.{job.stage}")
+    _, stage, *arguments = sys.argv
+    run = import_module(f"liplearn.pipeline.stages.{stage}").run
+    parser = ArgumentParser(prog=f"liplearn.pipeline {stage}")
+    for name, parameter in signature(run).parameters.items():
+        kind, option = parameter.annotation, f"--{name.replace('_', '-')}"
+        if get_origin(kind) is list:
+            parser.add_argument(option, type=get_args(kind)[0], nargs="*", default=[])
+        else:
+            parser.add_argument(option, type=_reader(kind), required=True)
     try:
-        stage.run(job.inputs, job.outputs, **job.task)
-    except OSError as error:
+        run(**vars(parser.parse_args(arguments)))
+    except (UserError, OSError) as error:
         _tell(str(error))
         sys.exit(1)
     _tell(f"CPU seconds: {time.process_time():.2f}")
+
+
+def _reader(kind: Any) -> Callable[[str], object]:
+    return json.loads if get_origin(kind) is dict else getattr(kind, "model_validate_json", kind)
 
 
 def _tell(message: str) -> None:

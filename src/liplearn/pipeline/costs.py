@@ -31,7 +31,7 @@ def _plan(file: Path) -> Plan:
 
 
 def _study_cost(study: str, planned: Plan, finished: Plan) -> dict[str, object]:
-    costs = [cost for _, cost in _batches(planned, study)]
+    costs = [_cost(planned, study, batch) for batch in planned.batches(study)]
     jobs = pd.DataFrame(_measured(finished, study), columns=["s", "max_rss", *Cost._fields])
     return {
         "study": study,
@@ -45,10 +45,8 @@ def _study_cost(study: str, planned: Plan, finished: Plan) -> dict[str, object]:
     }
 
 
-def _batches(plan: Plan, study: str) -> Iterator[tuple[Path, Cost]]:
-    for name, paths in plan.batches(study).items():
-        for path in paths:
-            yield path, plan.cost(study, name, *path.stem.split("-"))
+def _cost(plan: Plan, study: str, batch: Path) -> Cost:
+    return plan.cost(study, batch.parent.name, *batch.stem.split("-"))
 
 
 def _measured(plan: Plan, study: str) -> Iterator[tuple[float, ...]]:
@@ -57,7 +55,8 @@ def _measured(plan: Plan, study: str) -> Iterator[tuple[float, ...]]:
     The seconds are the last word of its log. A benchmark file has the time on the clock, which
     grows with the machine's load, and a CPU time that may be half a minute out of date.
     """
-    for path, cost in _batches(plan, study):
+    for path in plan.batches(study):
+        cost = _cost(plan, study, path)
         name = path.relative_to(plan.results / "batches").with_suffix(".tsv")
         if path.is_file() and (benchmark := plan.logs / "simulate" / name).is_file():
             seconds = float(benchmark.with_suffix(".log").read_bytes().split()[-1])

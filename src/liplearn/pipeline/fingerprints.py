@@ -8,6 +8,8 @@ from pathlib import Path
 from liplearn.pipeline.sources import Name, code_digest, digest
 from liplearn.studies.cases import Case
 
+CHANGED = "The config, code or data of this case changed during the run. Run again."
+
 
 def fingerprint(
     settings: object = None, code: Iterable[str] = (), files: Iterable[Path] = ()
@@ -18,10 +20,11 @@ def fingerprint(
     return digest(json.dumps([settings, digests], sort_keys=True).encode())[:12]
 
 
-def case_version(study: str, case: Case, seed: int) -> str:
+def case_fingerprint(study: str, case: Case, seed: int) -> str:
     """Names the folder of a case's batches, so that no batch is ever taken for another."""
-    code = ["liplearn.pipeline.stages.simulate", f"liplearn.studies.{study}.simulation"]
-    return fingerprint([seed, case.simulated_settings()], code + case.modules(), case.files())
+    own = [f"liplearn.studies.{study}.{name}" for name in ["settings:Case", "simulation:simulate"]]
+    code = ["liplearn.pipeline.stages.simulate", *own, *case.modules()]
+    return fingerprint([seed, case.simulated_settings()], code, case.files())
 
 
 @cache

@@ -1,11 +1,6 @@
-"""What the rules need to know: the files of a run, and the task that makes each.
+"""What the rules need to know: the files of a run, and the case behind each batch."""
 
-A task is JSON that holds everything its stage reads, and a fingerprint of the code that it runs.
-It is a parameter of its job, so a job reruns when, and only when, its task changes.
-"""
-
-import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -15,8 +10,8 @@ from liplearn.kernels.sources import source_hash
 from liplearn.pipeline.batches import plan_batches
 from liplearn.pipeline.config import load_config
 from liplearn.pipeline.config_files import read_config_file
-from liplearn.pipeline.fingerprints import case_version, fingerprint
-from liplearn.pipeline.locations import DEFAULT_CONFIG, REPORT_SOURCE
+from liplearn.pipeline.fingerprints import CHANGED, case_fingerprint
+from liplearn.pipeline.locations import DEFAULT_CONFIG
 from liplearn.studies import STUDIES, figure_names
 from liplearn.studies.cases import Case, Cost
 
@@ -36,9 +31,7 @@ class Plan:
         self.logs = self.config.output / "logs"
         self.studies = self._stored_studies() if self.config.redraw else self.config.studies
         self.study_of = {name: study for study in STUDIES for name in figure_names(study)}
-        self.batches = cache(self._batches)
-        for study in [] if self.config.redraw else self.studies:
-            self._refuse_to_replace_a_copy(study)
+        self.fingerprints = cache(self._fingerprints)
 
     def is_default(self) -> bool:
         """Whether the claims are those of the default run."""
@@ -49,102 +42,56 @@ class Plan:
     def stored(self, study: str) -> Path:
         return self.results / f"{study}.nc"
 
-    def products(self, study: str) -> list[Path]:
-        return [self.stored(study), *self.figures(study)]
+    def checksum(self, study: str) -> Path:
+        """Of the results that were last joined from the batches beside it."""
+        return self.results / "batches" / study / "joined.sha256"
 
-    def figures(self, *studies: str) -> list[Path]:
-        names = [name for study in studies for name in figure_names(study)]
-        return [path for name in names for path in self.figure_files(name)]
+    def findings(self, *studies: str) -> list[Path]:
+        return [self.results / "findings" / f"{study}.json" for study in studies]
 
-    def figure_files(self, name: str) -> list[Path]:
-        """One for each format, and then the table."""
-        drawings = [self.reports / "figures" / f"{name}.{f}" for f in self.config.figures.formats]
-        return [*drawings, self.reports / "tables" / f"{name}.csv"]
+    def drawings(self, figure: str) -> list[Path]:
+        """One for each format, starting with the PDF and the PNG."""
+        return [self.reports / "figures" / f"{figure}.{end}" for end in self.config.figures.formats]
 
-    def batch_files(self, study: str) -> list[Path]:
-        return [path for case in self.batches(study).values() for path in case]
+    def table(self, figure: str) -> Path:
+        return self.reports / "tables" / f"{figure}.csv"
 
-    def case(self, study: str, name: str) -> Case:
-        return self.config.study(study).all_cases[name]
+    def figure_files(self, *figures: str) -> list[Path]:
+        return [path for figure in figures for path in [*self.drawings(figure), self.table(figure)]]
 
-    def cost(self, study: str, name: str, first: str, stop: str) -> Cost:
-        return self.case(study, name).cost(int(stop) - int(first))
+    def figures(self) -> list[str]:
+        return [OVERVIEW, *(name for study in self.studies for name in figure_names(study))]
 
-    def simulate(self, study: str, name: str, version: str, first: str, stop: str) -> str:
-        settings = self.case(study, name).model_dump(mode="json", exclude={"replicates"})
-        batch = {"version": version, "first": int(first), "stop": int(stop)}
-        return json.dumps({"study": study, "settings": settings, "seed": self.config.seed, **batch})
+    def cases(self, study: str) -> dict[str, Case]:
+        return self.config.study(study).all_cases
 
-    def aggregate(self, study: str) -> str:
-        cases = {
-            name: {
-                "settings": case.model_dump(mode="json"),
-                "labels": case.labels(),
-                "batches": len(self.batches(study)[name]),
-            }
-            for name, case in self.config.study(study).all_cases.items()
-        }
-        run = self.config.model_dump(include={"seed", "smoke_test"})
-        return _task("aggregate", study=study, cases=cases, **run)
+    def case_name(self, study: str, fingerprint: str) -> str:
+        """Cases that simulate the same share their batches. This one needs the most."""
+        names = [name for name, own in self.fingerprints(study).items() if own == fingerprint]
+        if not names:  # a cluster's job makes its plan when it leaves the queue
+            raise ConfigError(CHANGED)
+        return max(names, key=lambda name: self.cases(study)[name].replicates)
 
-    def regress(self, study: str) -> str:
-        margins = self.config.verdicts.model_dump()
-        # A copy may keep a time stamp older than the findings of the file that it replaces.
-        copies = [self.stored(study)] if self.config.redraw and study in self.studies else []
-        modules = [f"liplearn.studies.{study}.claims"]
-        return _task("regress", modules, copies, study=study, margins=margins)
+    def case(self, study: str, fingerprint: str) -> Case:
+        return self.cases(study)[self.case_name(study, fingerprint)]
 
-    def collect(self) -> str:
-        return _task("collect")
+    def batches(self, study: str) -> list[Path]:
+        folder, seconds = self.results / "batches" / study, self.config.job_seconds
+        return [
+            batch
+            for fingerprint in dict.fromkeys(self.fingerprints(study).values())
+            for batch in plan_batches(self.case(study, fingerprint), folder / fingerprint, seconds)
+        ]
 
-    def plot(self, figure: str) -> str:
-        study, style = self.study_of.get(figure), self.config.figures
-        module = f"liplearn.studies.{study}.figures" if study else "liplearn.studies.overview"
-        settings = style.model_dump(mode="json")
-        return _task("plot", [module], style.files(), module=module, name=figure, style=settings)
+    def cost(self, study: str, fingerprint: str, first: str, stop: str) -> Cost:
+        return self.case(study, fingerprint).cost(int(stop) - int(first))
 
-    def report(self) -> str:
-        sources = sorted(path for path in REPORT_SOURCE.rglob("*") if path.is_file())
-        return _task("report", files=sources)
-
-    def benchmark(self, suite: str) -> str:
-        settings = self.config.benchmarks.model_dump(mode="json", exclude={"suites"})
-        return _task("benchmark", [f"liplearn.benchmarks.{suite}"], suite=suite, settings=settings)
-
-    def _batches(self, study: str) -> dict[str, list[Path]]:
-        folder, seed = self.results / "batches" / study, self.config.seed
-        return {
-            name: plan_batches(
-                case, folder / name / case_version(study, case, seed), self.config.job_seconds
-            )
-            for name, case in self.config.study(study).all_cases.items()
-        }
+    def _fingerprints(self, study: str) -> dict[str, str]:
+        cases = self.cases(study).items()
+        return {name: case_fingerprint(study, case, self.config.seed) for name, case in cases}
 
     def _stored_studies(self) -> list[str]:
         studies = [study for study in STUDIES if self.stored(study).is_file()]
         if not studies:
             raise ConfigError(f"There is nothing to redraw: {self.results} holds no STUDY.nc.")
         return studies
-
-    def _refuse_to_replace_a_copy(self, study: str) -> None:
-        """Results can be joined again from their batches, but without them they would be lost."""
-        path = self.stored(study)
-        if not path.is_file() or (self.results / "batches" / study).is_dir():
-            return
-        from liplearn.files.results import read_results  # slow to import, and seldom needed
-
-        stored = read_results(path).attrs
-        cases = self.config.study(study).all_cases
-        settings = {name: case.model_dump(mode="json") for name, case in cases.items()}
-        if (int(stored["seed"]), json.loads(stored["settings"])) != (self.config.seed, settings):
-            raise ConfigError(
-                f"{path} has other settings than the config, and no batches to restore it from. "
-                "Add --config redraw=true to draw it, or move it away to simulate anew."
-            )
-
-
-def _task(
-    stage: str, modules: Iterable[str] = (), files: Iterable[Path] = (), **arguments: object
-) -> str:
-    code = fingerprint(code=[f"liplearn.pipeline.stages.{stage}", *modules], files=files)
-    return json.dumps(arguments | {"code": code})

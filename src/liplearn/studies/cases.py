@@ -29,6 +29,8 @@ class Case(Strict):
 
     DATA: ClassVar[set[str]]
     """The fields that seeds derive from. Cases that agree on these see the same data."""
+    UNREAD: ClassVar[set[str]] = set()
+    """The fields that only the claims and the report read. A simulation is not given them."""
 
     role: Literal["test", "control", "extension"] = "test"
     """`test` if the assumptions hold, `control` if one is broken on purpose, else `extension`."""
@@ -59,7 +61,12 @@ class Case(Strict):
         return [value for _, value in self if isinstance(value, Choice)]
 
     def simulated_settings(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude={"role", "replicates"})
+        return self.model_dump(mode="json", exclude={"role", "replicates", *self.UNREAD})
+
+    def duplicates(self, other: "Case") -> bool:
+        return self.simulated_settings() == other.simulated_settings() and all(
+            getattr(self, name) == getattr(other, name) for name in self.UNREAD
+        )
 
 
 C = TypeVar("C", bound=Case)
@@ -102,7 +109,7 @@ class Study(Strict, Generic[C]):
                 raise ValueError(f"cases.{name}: a built-in case has this name")
             case = self._resolve(name, case, keep=case.model_fields_set)
             for other_name, other in cases.items():
-                if other.simulated_settings() == case.simulated_settings():
+                if case.duplicates(other):
                     raise ValueError(f"cases.{name}: it duplicates the case {other_name}")
             cases[name] = case
         return cases

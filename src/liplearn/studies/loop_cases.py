@@ -19,6 +19,8 @@ Steps = Annotated[Count, Field(ge=STRETCH, le=10**7)]
 
 
 class LoopCase(Case):
+    UNREAD = {"regular_sampling"}
+
     replicates: Replicates = 30
     """Independent trials."""
     steps: Steps = 10**5

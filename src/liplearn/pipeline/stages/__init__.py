@@ -1,1 +1,1 @@
-"""One module a rule. Each has `run(inputs, outputs, **task)`."""
+"""One module a rule. Each has `run`, which takes the rule's inputs, parameters and outputs."""

@@ -1,52 +1,54 @@
 """Joins a study's batches into one file, which holds all that later stages need."""
 
 import json
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
+from liplearn.files.atomic import replacing
 from liplearn.files.results import read_results, write_results
+from liplearn.pipeline.sources import digest
+from liplearn.studies import part
 
 
 def run(
-    inputs: list[Path],
-    outputs: list[Path],
     study: str,
-    cases: dict[str, dict[str, Any]],
+    batches: list[Path],
+    cases: dict[str, Any],
+    fingerprints: list[str],
     seed: int,
-    smoke_test: bool,
+    smoke_test: int,
+    results: Path,
+    checksum: Path,
 ) -> None:
-    paths, joined, versions = iter(inputs), [], set()
-    for case in cases.values():
-        batches = [read_results(path) for path in islice(paths, case["batches"])]
-        versions |= {entry for batch in batches for entry in json.loads(batch.attrs["versions"])}
+    """Each case has its settings in `cases`, and its batches in the folder of its fingerprint."""
+    each, labels, versions = [], [], set()
+    for settings, fingerprint in zip(cases.values(), fingerprints, strict=True):
+        own = [read_results(path) for path in batches if path.parent.name == fingerprint]
+        versions |= {entry for batch in own for entry in json.loads(batch.attrs["versions"])}
         # A variable without `replicate` is an example from a batch's first one, so keep the first.
         whole = xr.concat(
-            batches,
-            "replicate",
-            data_vars="minimal",
-            coords="minimal",
-            compat="override",
-            join="exact",
+            own, "replicate", data_vars="minimal", coords="minimal", compat="override", join="exact"
         )
-        joined.append(whole.sel(replicate=range(case["settings"]["replicates"])))
+        each.append(whole.sel(replicate=range(settings["replicates"])))
+        labels.append(part(study, "settings").Case.model_validate(settings).labels())
 
-    results = xr.concat(
-        joined, "case", data_vars="all", coords="minimal", compat="override", join="outer"
+    joined = xr.concat(
+        each, "case", data_vars="all", coords="minimal", compat="override", join="outer"
     )
-    results.coords["case"] = "case", list(cases), {"long_name": "name of the case"}
-    labels = [case["labels"] for case in cases.values()]
+    joined.coords["case"] = "case", list(cases), {"long_name": "name of the case"}
     for key, example in {key: value for row in labels for key, value in row.items()}.items():
         values = [row.get(key, "" if isinstance(example, str) else np.nan) for row in labels]
-        results.coords[key] = "case", values, {"long_name": key.replace("_", " ")}
-    results.attrs = {
+        joined.coords[key] = "case", values, {"long_name": key.replace("_", " ")}
+    joined.attrs = {
         "study": study,
         "seed": str(seed),  # it may be too large for any NetCDF integer
-        "smoke_test": int(smoke_test),
-        "settings": json.dumps({name: case["settings"] for name, case in cases.items()}),
+        "smoke_test": smoke_test,
+        "settings": json.dumps(cases),
         "versions": json.dumps(sorted(versions, key=str.lower)),
     }
-    write_results(results, outputs[0])
+    write_results(joined, results)
+    with replacing(checksum) as partial:
+        partial.write_text(digest(results.read_bytes()))

@@ -5,5 +5,5 @@ from pathlib import Path
 from liplearn.pipeline.findings import read_claims, write_claims
 
 
-def run(inputs: list[Path], outputs: list[Path]) -> None:
-    write_claims(read_claims(inputs), outputs[0])
+def run(findings: list[Path], claims: Path) -> None:
+    write_claims(read_claims(findings), claims)

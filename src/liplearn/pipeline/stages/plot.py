@@ -1,8 +1,7 @@
 """Draws one figure in the configured style, and writes it with its numbers."""
 
-from importlib import import_module
 from pathlib import Path
-from typing import Any
+from pkgutil import resolve_name
 
 import matplotlib as mpl
 import matplotlib.style
@@ -17,21 +16,22 @@ NO_DATES = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 
 def run(
-    inputs: list[Path], outputs: list[Path], module: str, name: str, style: dict[str, Any]
+    function: str,
+    results: list[Path],
+    findings: list[Path],
+    style: Style,
+    drawings: list[Path],
+    table: Path,
 ) -> None:
-    _apply(Style.model_validate(style))
-    results = [read_results(path) for path in inputs if path.suffix == ".nc"]
-    claims = read_claims(path for path in inputs if path.suffix == ".json")
-    figure, table = getattr(import_module(module), name)(*results, claims)
-    for path in outputs:
+    _apply(style)
+    figure, numbers = resolve_name(function)(*map(read_results, results), read_claims(findings))
+    for path in drawings:
+        options = {"metadata": NO_DATES[path.suffix]} if path.suffix in NO_DATES else {}
         with replacing(path) as partial:
-            if path.suffix == ".csv":
-                table.to_csv(partial, index=False, float_format="%.6g")
-            elif path.suffix in NO_DATES:
-                figure.savefig(partial, metadata=NO_DATES[path.suffix])
-            else:
-                figure.savefig(partial)
+            figure.savefig(partial, **options)
         figure.set_layout_engine("none")  # laying out is slow, and once is enough
+    with replacing(table) as partial:
+        numbers.to_csv(partial, index=False, float_format="%.6g")
 
 
 def _apply(style: Style) -> None:

@@ -17,8 +17,7 @@ ROLES = {"test": "Tests", "control": "Controls", "extension": "Extensions"}
 VERDICTS = ["supported", "inconclusive", "contradicted"]
 
 
-def run(inputs: list[Path], outputs: list[Path]) -> None:
-    (overview, *findings), (reference, figure, readme) = inputs, outputs
+def run(findings: list[Path], overview: Path, reference: Path, figure: Path, readme: Path) -> None:
     before, _, rest = readme.read_text(encoding="utf-8").partition(START)
     _, end, after = rest.partition(END)
     if not end:
@@ -26,7 +25,7 @@ def run(inputs: list[Path], outputs: list[Path]) -> None:
             f"{readme} needs the lines {START} and {END}, to hold the table of verdicts."
         )
     claims = read_claims(findings)
-    for path in outputs:
+    for path in [reference, figure]:
         path.parent.mkdir(parents=True, exist_ok=True)
     write_claims(claims[COLUMNS], reference)
     with replacing(figure) as partial:

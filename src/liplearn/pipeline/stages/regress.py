@@ -12,18 +12,18 @@ from liplearn.files.results import read_results
 from liplearn.studies import part
 
 
-def run(inputs: list[Path], outputs: list[Path], study: str, margins: dict[str, float]) -> None:
-    results, module = read_results(inputs[0]), part(study, "claims")
-    rows = [claim.row() for claim in module.claims(results, Judge(Margins(**margins)))]
-    findings = {
+def run(study: str, results: Path, margins: Margins, findings: Path) -> None:
+    stored, module = read_results(results), part(study, "claims")
+    rows = [claim.row() for claim in module.claims(stored, Judge(margins))]
+    found = {
         "study": study,
         "claims": [{"study": study, **row} for row in rows],
-        "facts": module.facts(results),
-        "cases": results["case"].to_dataframe(name="name").to_dict("records"),
+        "facts": module.facts(stored),
+        "cases": stored["case"].to_dataframe(name="name").to_dict("records"),
         "margins": margins,
-        "seed": results.attrs["seed"],
-        "smoke_test": bool(results.attrs["smoke_test"]),
-        "versions": loads(results.attrs["versions"]),
+        "seed": stored.attrs["seed"],
+        "smoke_test": bool(stored.attrs["smoke_test"]),
+        "versions": loads(stored.attrs["versions"]),
     }
-    with replacing(outputs[0]) as partial:
-        partial.write_bytes(to_json(findings, inf_nan_mode="null", indent=1))
+    with replacing(findings) as partial:
+        partial.write_bytes(to_json(found, inf_nan_mode="null", indent=1))

@@ -13,20 +13,19 @@ from liplearn.pipeline.findings import read_findings
 from liplearn.pipeline.locations import REPORT_SOURCE
 
 
-def run(inputs: list[Path], outputs: list[Path]) -> None:
-    findings = [read_findings(path) for path in inputs if path.suffix == ".json"]
-    with TemporaryDirectory(dir=outputs[0].parent, prefix=".typeset-") as scratch:
+def run(findings: list[Path], figures: list[Path], report: Path) -> None:
+    with TemporaryDirectory(dir=report.parent, prefix=".typeset-") as scratch:
         root = Path(scratch)
         for source in REPORT_SOURCE.rglob("*.*"):  # by content, as an installation may be read-only
             copy = root / source.relative_to(REPORT_SOURCE)
             copy.parent.mkdir(exist_ok=True)
             shutil.copyfile(source, copy)
-        for figure in (path for path in inputs if path.suffix == ".pdf"):
+        for figure in figures:
             shutil.copyfile(figure, root / figure.name)
-        (root / "findings.json").write_text(json.dumps(findings))
+        (root / "findings.json").write_text(json.dumps(list(map(read_findings, findings))))
         try:
             pdf = typst.compile(root / "report.typ", ignore_system_fonts=True)
         except typst.TypstError as error:
             raise FileError(f"The report could not be typeset.\n{error.diagnostic}") from error
-    with replacing(outputs[0]) as partial:
+    with replacing(report) as partial:
         partial.write_bytes(pdf)

@@ -7,9 +7,9 @@ from pathlib import Path
 from platform import python_version
 from typing import Any
 
-from liplearn.errors import FileError
+from liplearn.errors import ConfigError
 from liplearn.files.results import write_results
-from liplearn.pipeline.fingerprints import case_version
+from liplearn.pipeline.fingerprints import CHANGED, case_fingerprint
 from liplearn.simulation.seeds import replicate_seed
 from liplearn.studies import part
 
@@ -25,28 +25,28 @@ LIBRARIES = {
 
 
 def run(
-    inputs: list[Path],
-    outputs: list[Path],
     study: str,
     settings: dict[str, Any],
     seed: int,
-    version: str,
     first: int,
     stop: int,
+    fingerprint: str,
+    batch: Path,
 ) -> None:
-    case = part(study, "settings").Case.model_validate(settings)
+    # The job is not told the role, and an extension need meet no assumption.
+    case = part(study, "settings").Case.model_validate(settings | {"role": "extension"})
     simulation = part(study, "simulation")
-    if case_version(study, case, seed) != version:
-        raise FileError("The config, code or data of this case changed during the run. Run again.")
+    if case_fingerprint(study, case, seed) != fingerprint:
+        raise ConfigError(CHANGED)
     data = case.model_dump(mode="json", include=case.DATA)
     seeds = [replicate_seed(seed, study, data, replicate) for replicate in range(first, stop)]
-    batch = simulation.simulate(case, seeds)
-    batch.coords["replicate"] = "replicate", list(range(first, stop)), {"long_name": "replicate"}
+    results = simulation.simulate(case, seeds)
+    results.coords["replicate"] = "replicate", list(range(first, stop)), {"long_name": "replicate"}
 
     used = [
         f"{name} {metadata.version(name)}"
         for module, name in LIBRARIES.items()
         if module in sys.modules
     ]
-    batch.attrs["versions"] = json.dumps([f"Python {python_version()}", *used])
-    write_results(batch, outputs[0])
+    results.attrs["versions"] = json.dumps([f"Python {python_version()}", *used])
+    write_results(results, batch)

@@ -25,6 +25,7 @@ SECTION_6_1: dict[str, Any] = {
 
 class Case(LoopCase):
     DATA = {"reference", "noise"}
+    UNREAD = LoopCase.UNREAD | {"control_limit"}
 
     plant: PlantChoice = PlantChoice.of("pendulum")
     """`pendulum`, `pendulum_as_printed`, `wing_rock` (each with the options `k1`, `k2`),

@@ -1,0 +1,31 @@
+# The publication-scale run, for a cluster. See docs/clusters.md.
+output: runs/large
+job_seconds: 1200
+
+consistency:
+  replicates: 400
+
+comparison:
+  replicates: 200
+
+lacki:
+  replicates: 200
+
+rates:
+  replicates: 400
+  max_d: 5
+
+online:
+  replicates: 100
+  steps: 1e6
+
+control:
+  replicates: 100
+  steps: 1e6
+
+measurements:
+  replicates: 20
+
+universality:
+  replicates: 100
+  max_size: 131072
