@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -17,6 +17,7 @@ from liplearn.envelopes.envelopes import Envelopes
 from liplearn.envelopes.noise_range import EXACT
 from liplearn.estimators.parameters import checked_metric, noise_range, thread_count
 from liplearn.estimators.samples import COARSEST_LAST, FLOAT64, check_samples, is_plain
+from liplearn.estimators.scoring import UnmaskedScore
 from liplearn.kernels.scan import Distances
 
 # Pruning costs one query a sample, and saves nothing on data without noise.
@@ -34,7 +35,7 @@ class Fit:
     threads: int
 
 
-class EnvelopeRegressor(RegressorMixin, BaseEstimator, ABC):  # type: ignore[misc]
+class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc]
     """Predicts the midpoint of the ceiling and the floor. A subclass supplies the constants."""
 
     noise_bound: ArrayLike | None
@@ -91,11 +92,6 @@ class EnvelopeRegressor(RegressorMixin, BaseEstimator, ABC):  # type: ignore[mis
         envelopes, queries = self._prepare(fit, X)
         prediction = envelopes.predict(queries, fit.threads)
         return prediction if fit.output_shape else prediction[:, 0]
-
-    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """R² of the predictions."""
-        refuse_masked(y, sample_weight)
-        return float(super().score(X, y, sample_weight))
 
     @property
     def lipschitz_(self) -> float | Floats:

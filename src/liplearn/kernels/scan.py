@@ -11,7 +11,6 @@ from liplearn.kernels.slopes import RELATIVE_SLACK
 from liplearn.kernels.tree import check_finite
 
 Distances: TypeAlias = Callable[[Floats, Floats], ArrayLike]
-Metric = Distances
 
 PAIRS_PER_CHUNK = 2**16
 STEEPEST = np.finfo(float).max
