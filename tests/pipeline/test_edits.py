@@ -6,10 +6,15 @@ import shutil
 import sys
 
 import pytest
+from loops import SEEDS
 from tiny import OWN_CASE, RESULTS, tiny
 from workflows import CHECKOUT, assert_stopped, call, jobs, liplearn, run_with
 
+from liplearn.pipeline.config import load_config
+from liplearn.pipeline.config_files import read_config_file
 from liplearn.pipeline.plan import Plan
+from liplearn.pipeline.sources import Name, reached
+from liplearn.studies import STUDIES, part
 
 DRAWING = {"plot": 4, "report": 1, "all": 1}
 ANALYSIS = DRAWING | {"aggregate": 1, "regress": 1, "collect": 1, "plot_overview": 1}
@@ -96,6 +101,29 @@ def test_an_edit_to_code_that_runs_reruns_every_case_that_runs_it(package, file,
     edit(package / file, *change)
     plan = Plan({})
     assert stale_cases(package) == {(s, name) for s in studies for name in plan.cases(s)}
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_every_function_that_a_simulation_calls_is_in_its_fingerprint(study):
+    """The code is found by reading it. Here it is found by running it."""
+    config = load_config(read_config_file(CHECKOUT / "tests/pipeline/release-0.1.0/small.yaml"))
+    case = next(iter(config.study(study).all_cases.values()))
+    simulate, called = part(study, "simulation").simulate, set()
+
+    def note(frame, event, _):
+        module = frame.f_globals.get("__name__", "")
+        if event == "call" and module.startswith("liplearn"):
+            called.add((module, frame.f_code.co_qualname.partition(".")[0]))
+
+    sys.setprofile(note)
+    try:
+        simulate(case, SEEDS[:1])
+    finally:
+        sys.setprofile(None)
+    found = reached(Name(f"liplearn.studies.{study}.simulation", "simulate"))
+    named = {(module, name) for module, name in called if not name.startswith(("<", "__"))}
+    assert len(named) > 5
+    assert not {name for name in named if name not in found and Name(name[0]) not in found}
 
 
 def test_an_edit_to_a_figure_only_redraws_it(finished, package):

@@ -1,10 +1,8 @@
 """Run the workflow in this folder."""
 
-import os
-import sys
+import gc
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import NoReturn
 
 from liplearn.pipeline.locations import WORKFLOW, config_file
 
@@ -22,11 +20,10 @@ def describe(parser: ArgumentParser) -> None:
     parser.allow_abbrev = False
 
 
-def main(arguments: list[str]) -> NoReturn:
+def main(arguments: list[str]) -> None:
     # Unless it is told, Snakemake takes anything here that is called `default` for the profile.
     profile = DEFAULT_PROFILE if any(DEFAULT_PROFILE.glob("*.yaml")) else WORKFLOW / DEFAULT_PROFILE
-    command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-    command += ["--workflow-profile", str(profile)]
+    command = ["--snakefile", str(WORKFLOW / "Snakefile"), "--workflow-profile", str(profile)]
     option = ""
     for word in arguments:
         if word.startswith("-"):
@@ -34,7 +31,10 @@ def main(arguments: list[str]) -> NoReturn:
             command.append(option + equals + (value and _resolved(option, value)))
         else:
             command.append(_resolved(option, word))
-    os.execv(sys.executable, command)
+    gc.set_threshold(50_000)  # collecting after every 700 objects takes a seventh of the start
+    from snakemake.cli import main as snakemake
+
+    snakemake(command)
 
 
 def _resolved(option: str, value: str) -> str:

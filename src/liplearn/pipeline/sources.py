@@ -8,18 +8,18 @@ import ast
 import hashlib
 import re
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
 from copy import copy
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 KERNELS = Path(__file__).parents[1] / "kernels"
 STANDARD_LIBRARY = Path(ast.__file__).parent
 WHOLE, LOOSE = "*", ""
+IMPORTING = {ast.Import, ast.ImportFrom, ast.Call}
 # Any regressor of theirs can be a plug-in, and parsing them would take seconds.
 LARGE_LIBRARIES = ["scipy", "sklearn"]
 # What to keep of Cython is matched first: C in an extern block, directives, and strings.
@@ -35,16 +35,23 @@ class Name(NamedTuple):
     definition: str = WHOLE
 
 
+Code = tuple[str, list[Name]]  # the digest of a name's own code, and the names that it uses
+
+
 @cache
 def code_digest(start: Name) -> str:
     """Of all the code that `start` can run, without comments, docstrings and paths."""
+    return digest(" ".join(sorted(filter(None, reached(start).values()))).encode())
+
+
+def reached(start: Name) -> dict[Name, str]:
     plug_in = start.module.partition(".")[0]
-    texts, pending = {}, [start]
+    digests, pending = {}, [start]
     while pending:
-        if (name := pending.pop()) not in texts:
-            texts[name], uses = _code(name, plug_in)
+        if (name := pending.pop()) not in digests:
+            digests[name], uses = _code(name, plug_in)
             pending += uses
-    return digest("".join(sorted(filter(None, texts.values()))).encode())
+    return digests
 
 
 def digest(data: bytes) -> str:
@@ -52,8 +59,7 @@ def digest(data: bytes) -> str:
 
 
 @cache
-def _code(name: Name, plug_in: str) -> tuple[str, list[Name]]:
-    """A name's own code, and the names that it uses."""
+def _code(name: Name, plug_in: str) -> Code:
     package = name.module.partition(".")[0]
     spec = _spec(name.module)
     if not spec or _is_standard(package):
@@ -69,48 +75,67 @@ def _code(name: Name, plug_in: str) -> tuple[str, list[Name]]:
         return "", uses
     if not spec.origin.endswith(".py"):
         return _kernels() if package == "liplearn" else digest(_read(spec)), uses
-    statements = _statements(name.module).get(name.definition, [])
-    for node in (node for statement in statements for node in ast.walk(statement)):
-        if isinstance(body := getattr(node, "body", None), list):
-            body[:] = [statement for statement in body if not _is_docstring(statement)]
-        uses += _used_by(node, name.module, spec.parent or "")
+    own, named = _parsed(name.module).get(name.definition, ("", []))
     if package == "liplearn":  # its libraries belong to the environment
-        uses = [used for used in uses if used.module.partition(".")[0] == package]
-    return "".join(f"{name.module} {ast.dump(statement)}" for statement in statements), uses
+        named = [used for used in named if used.module.partition(".")[0] == package]
+    return own, uses + named
 
 
-def _used_by(node: ast.AST, module: str, package: str) -> Iterator[Name]:
+@cache
+def _parsed(module: str) -> dict[str, Code]:
+    """The top-level statements, by the name that they define."""
+    spec = _spec(module)
+    assert spec
+    source, path = _read(spec), Path(str(spec.origin))
+    # A package that loads its names lazily lists them in a stub.
+    if spec.parent == module and path.with_suffix(".pyi").is_file():
+        source += b"\n" + path.with_suffix(".pyi").read_bytes()
+    definitions = list(_definitions(ast.parse(source, path).body))
+    defined = {name for name, _ in definitions}
+    found: dict[str, Code] = {}
+    for name, statement in definitions:
+        text, nodes = _flattened(statement)
+        uses = [Name(module, n.id) for n in nodes if type(n) is ast.Name and n.id in defined]
+        uses += [used for n in nodes if type(n) in IMPORTING for used in _imported(n, spec)]
+        for key in [name, WHOLE]:
+            before, earlier = found.get(key, (module, []))
+            found[key] = digest((before + text).encode()), earlier + uses
+    return found
+
+
+def _flattened(statement: ast.stmt) -> tuple[str, list[Any]]:
+    """`ast.dump` and `ast.walk` without the docstrings, in a third of their time."""
+    words, nodes, items = [], [], [cast(Any, statement)]
+    for item in items:
+        if isinstance(item, ast.AST):
+            words.append(type(item).__name__)
+            if item._fields:
+                nodes.append(item)
+                items += [getattr(item, field) for field in item._fields]
+        elif type(item) is list:
+            code = [each for each in item if not _is_docstring(each)]
+            words.append(str(len(code)))
+            items += code
+        else:
+            words.append(repr(item))
+    return " ".join(words), nodes
+
+
+def _imported(node: ast.AST, spec: ModuleSpec) -> Iterator[Name]:
+    package = spec.parent or spec.name
     match node:
-        case ast.Name(id=name) if name in _statements(module):
-            yield Name(module, name)
         case ast.Import(names=aliases):
             for parts in (alias.name.split(".") for alias in aliases):
                 yield from (Name(".".join(parts[: end + 1])) for end in range(len(parts)))
         case ast.ImportFrom(names=aliases, level=level) if level <= len(package.split(".")):
-            source = resolve_name("." * level + (node.module or ""), package or module)
+            source = resolve_name("." * level + (node.module or ""), package)
             for alias in aliases:
                 yield from [Name(source, alias.name), Name(f"{source}.{alias.name}")]
         case ast.Call(
             func=ast.Name(id="import_module") | ast.Attribute(attr="import_module"),
             args=[ast.Constant(value=str(name)), *_],
         ):
-            yield Name(resolve_name(name, package or module))
-
-
-@cache
-def _statements(module: str) -> dict[str, list[ast.stmt]]:
-    """The top-level statements, by the name that they define."""
-    spec = _spec(module)
-    assert spec
-    source = _read(spec)
-    # A package that loads its names lazily lists them in a stub.
-    if spec.parent == module and (stub := Path(str(spec.origin)).with_suffix(".pyi")).is_file():
-        source += b"\n" + stub.read_bytes()
-    found = defaultdict(list)
-    for name, statement in _definitions(ast.parse(source, str(spec.origin)).body):
-        found[name].append(statement)
-        found[WHOLE].append(statement)
-    return dict(found)
+            yield Name(resolve_name(name, package))
 
 
 def _definitions(statements: list[ast.stmt]) -> Iterator[tuple[str, ast.stmt]]:
@@ -135,7 +160,7 @@ def _definitions(statements: list[ast.stmt]) -> Iterator[tuple[str, ast.stmt]]:
 
 
 def _is_docstring(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return type(statement) is ast.Expr and isinstance(statement.value, ast.Constant)
 
 
 @cache
@@ -181,4 +206,4 @@ def _library(package: str) -> str:
 def _kernels() -> str:
     source = "\n".join(path.read_text("utf-8") for path in sorted(KERNELS.glob("*.p[yx][xd]")))
     lines = CYTHON_PROSE.sub(r"\1\2", source).splitlines()
-    return "\n".join(filter(None, map(str.rstrip, lines)))
+    return digest("\n".join(filter(None, map(str.rstrip, lines))).encode())
