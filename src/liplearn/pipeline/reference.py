@@ -35,7 +35,9 @@ def read_table(path: Path) -> pd.DataFrame:
         raise FileError(f"{path} is not a table of claims: {error}") from error
     if table.empty or not verdicts.isin(list(OPPOSITE)).all():
         raise FileError(f"{path} is incomplete. Delete it and run again.")
-    return table.reindex(columns=COLUMNS)
+    table = table.reindex(columns=COLUMNS)
+    width = table["ci_high"] - table["ci_low"]
+    return table.fillna({"standard_error": width[width > 0] / (2 * 1.96)})  # as in 0.1.0's tables
 
 
 def compare(run: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
