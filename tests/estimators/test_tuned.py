@@ -159,6 +159,52 @@ def test_a_query_between_the_levels_of_a_grid_is_not_promised_the_errors_on_them
     assert covered(model, between, np.sin(5 * between[:, 0])) >= 0.9
 
 
+def test_nor_is_one_between_the_points_of_a_sweep_that_all_specimens_share():
+    rng = np.random.default_rng(1)
+    X, Q = (
+        np.c_[np.tile(np.linspace(0, 1, 10), 40), np.repeat(rng.random((40, 7)), 10, 0)],
+        rng.random((500, 8)),
+    )
+    y, truth = (np.sin(7 * Z[:, 0]) * (1 + 0.1 * Z[:, 3]) for Z in (X, Q))
+    assert covered(TunedInterpolator().fit(X, y + rng.normal(0, 0.007, 400)), Q, truth) >= 0.9
+
+
+@pytest.mark.parametrize("kind", ["jitter", "numbered replicates", "in order of time"])
+def test_close_relatives_of_the_held_out_rows_do_not_narrow_the_interval_at_new_inputs(kind):
+    rng = np.random.default_rng(0)
+    X, Q = np.tile(rng.random((60, 3)), (4, 1)), rng.random((1000, 3))
+    if kind == "jitter":
+        X += rng.normal(0, 1e-4, X.shape)
+    elif kind == "numbered replicates":
+        X[:, 2], Q[:, 2] = np.arange(240) // 60, 0
+    model = TunedInterpolator(time_series=kind == "in order of time")
+    model.fit(X, wave(X) * X[:, 0] + rng.normal(0, 0.002, 240))
+    error = rmse(model, Q, wave(Q) * Q[:, 0])
+    assert 5 * model.validation_rmse_ < error
+    assert error / 1.5 < model.expected_rmse(Q) < 2.5 * error
+    assert covered(model, Q, wave(Q) * Q[:, 0]) > 0.85
+
+
+def test_coarse_readings_that_tie_are_replicates_all_the_same():
+    rng = np.random.default_rng(0)
+    X = np.repeat(rng.random((60, 2)), 10, axis=0)
+    y, again = np.round(10 * wave(X) + rng.normal(0, 0.3, (2, 600)))
+    model = TunedInterpolator().fit(np.r_[X, X], np.r_[y, y])
+    seen = np.sqrt(np.mean(model.replicates_.errors**2))
+    assert seen == pytest.approx(rmse(model, X, again), rel=0.15)
+
+
+def test_a_slip_near_the_range_is_left_out_but_a_resonance_is_not():
+    rng = np.random.default_rng(0)
+    X = rng.random((200, 2))
+    y = wave(X) + rng.normal(0, 0.03, 200) + 2.5 * (np.arange(200) == 9)
+    assert TunedInterpolator().fit(X, y).wild_rows_.tolist() == [9]
+    w = np.linspace(0.1, 3.1, 101)
+    model = TunedInterpolator().fit(w[:, None], 1 / np.hypot(1 - w**2, 0.01 * w))
+    assert not len(model.wild_rows_)
+    assert model.predict([[2.0]]) == pytest.approx(1 / 3, abs=0.05)
+
+
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
     ("levels", "target", "slopes"),

@@ -257,3 +257,19 @@ def test_a_likely_marker_stops_the_fit_until_it_is_called_missing_or_real(fit, r
     assert "-200" in refusal("table.csv --target y")
     assert fit("table.csv --target y --json --missing -200")["rows_used"] == 997
     assert fit("table.csv --target y --json --real -200")["rows_used"] == 1000
+
+
+def test_a_rare_regime_is_fitted_and_a_lone_slip_is_left_out(fit):
+    table = pd.read_csv("table.csv").assign(bypass=np.arange(1000) % 200 == 7)
+    table.assign(y=table["y"] + 50 * table["bypass"]).to_csv("regime.csv", index=False)
+    assert fit("regime.csv --target y --json")["rows_used"] == 1000
+    table.loc[[40, 640], "y"] = [50, 61]
+    table.to_csv("slips.csv", index=False)
+    assert fit("slips.csv --target y --json")["rows_used"] == 998
+
+
+def test_a_shuffled_clock_of_numbers_is_an_input(fit):
+    design = pd.DataFrame({"time": np.repeat(range(10), 8), "heat": np.tile(range(20, 28), 10)})
+    design.assign(y=design["time"] * design["heat"]).to_csv("cure.csv", index=False)
+    assert fit("cure.csv --target y --json")["features"] == ["heat"]
+    assert fit("cure.csv --target y --json --shuffle")["features"] == ["time", "heat"]

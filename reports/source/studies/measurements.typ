@@ -62,6 +62,9 @@ a series whose memory is longer than that.
     if it.at("seen_rmse", default: none) != none [
       These errors are at new inputs. At a replicated setting, the RMSE is #num(it.seen_rmse).
     ]
+    if it.at("remote_rmse", default: none) != none [
+      The rows lie on levels or in clusters. Away from them, the RMSE is about #num(it.remote_rmse).
+    ]
   }
 
   let accuracy = rows(study: "measurements", case: case.name, claim: "Accuracy").first()

@@ -60,6 +60,16 @@ class Metric:
         origin = np.zeros((1, self.features))
         return self.distances(origin, gaps.reshape(-1, self.features)).reshape(gaps.shape[:-1])
 
+    def shares(self, gaps: Floats) -> Floats:
+        """Each feature's part of `lengths`: the derivative in the logarithm of scale ** alpha."""
+        sides = np.abs(gaps) * self.scale
+        if self.p == self.alpha == 1:
+            return sides
+        largest = sides.max(axis=-1, keepdims=True)
+        weights = (sides / np.where(largest > 0, largest, 1)) ** self.p
+        total = np.maximum(weights.sum(axis=-1, keepdims=True), 1)
+        return np.asarray(self.lengths(gaps)[..., None] * weights / total)
+
     def leeway(self, X: Floats, errors: Floats) -> Floats:
         """How far tiny errors in X can move each row, in the form that `furthest` takes."""
         if self.function is None:

@@ -1,11 +1,9 @@
 """Held-out errors for each kind of query, and the intervals that they give."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.special import bdtrc, chdtri, ndtri
 
-from liplearn.arrays import Booleans, Floats
+from liplearn.arrays import Floats
 
 # Of the target's deviation. Smaller errors are rounding, which neither ranks models nor drifts.
 ROUNDING = 1e-11
@@ -53,22 +51,3 @@ def outgrow(later: Floats, sorted_earlier: Floats) -> bool:
     misses = np.sum(np.abs(later) > conformal_radius(sorted_earlier, 0.9))
     is_chance = bdtrc(misses - 1, len(later), 0.1) > DRIFT_SIGNIFICANCE
     return bool(misses > DRIFT_SHARE * len(later) and not is_chance)
-
-
-class Levels(NamedTuple):
-    """The few values that a feature takes, and the errors at a value that was held out whole."""
-
-    feature: int
-    values: Floats
-    errors: Floats
-
-    def radius(self, coverage: float) -> float:
-        """A level's rows share their error, so the quantile is corrected for the levels' number."""
-        largest = np.repeat(self.errors[-1:], len(self.errors) // len(self.values))
-        return conformal_radius(np.r_[self.errors, largest], coverage)
-
-    def are_new(self, X: Floats) -> Booleans:
-        column = X[:, self.feature]
-        nearest = np.searchsorted(self.values[:-1] + np.diff(self.values) / 2, column)
-        # Single precision does not make a level new.
-        return np.asarray(np.abs(column - self.values[nearest]) > 1e-6 * np.ptp(self.values))

@@ -35,6 +35,7 @@ def far_off(values: Floats) -> Booleans:
         inner = weighted[last + 1 :][:TAIL]
         # A geometric decay that sinks into noise has equal steps all the way out.
         is_decay = last > 2 and steps[last] < 2 * np.median(steps[:last])
-        if not is_decay and (1 + weighted[last] / inner.sum()) ** -len(inner) < FALSE_ALARMS:
+        chance = (1 + weighted[last] / inner.sum()) ** -len(inner)
+        if not is_decay and chance < FALSE_ALARMS:
             return np.asarray(np.abs(values - middle) >= outer[last])
     return np.zeros(len(values), bool)

@@ -44,7 +44,7 @@ class Settings:
     """A model is fitted to one mean a setting, so that no fold holds a copy of another's row."""
 
     def __init__(self, X: Floats, y: Floats, labels: Integers) -> None:
-        _, first, self._of_row, self._counts = np.unique_all(labels)
+        self.labels, first, self._of_row, self._counts = np.unique_all(labels)
         self.X, self._y = X[first], y
         self.means = np.asarray(np.bincount(self._of_row, y) / self._counts)
 
@@ -66,15 +66,23 @@ class Settings:
             return None
         measurement = number_settings([self._of_row, self._y])
         copies = np.bincount(measurement)[measurement]
+        if self._is_coarse():  # readings tie by chance, so only a common factor is from copying
+            copies[:] = np.gcd.reduce(copies)
         others = self._counts[self._of_row] - copies
         rows = np.flatnonzero(others)
-        if len(np.unique(measurement[rows])) < LEAST_REPLICATES:
+        if (1 / copies[rows]).sum().round() < LEAST_REPLICATES:
             return None
         errors = (self._scatter() * (others + copies))[rows] / others[rows]
         replicated = np.unique(self._of_row[rows])
         replicated = replicated[np.argsort(_keys(self.X[replicated]))]
         sizes = np.sort(np.abs(errors[thin(np.arange(len(rows)), MOST_REPLICATES)]))
         return Replicates(self.X[replicated], self.means[replicated], sizes)
+
+    def _is_coarse(self) -> bool:
+        """Whether readings of one setting differ, but typically by a step or two of their scale."""
+        scatter, steps = np.abs(self._scatter()), np.diff(np.unique(self._y))
+        differs = scatter > 1e-6 * steps.min(initial=np.inf)
+        return bool(differs.mean() > 0.25 and np.median(scatter[differs]) < 2 * steps.min())
 
     def _scatter(self) -> Floats:
         return np.asarray(self.means[self._of_row] - self._y)

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from liplearn.arrays import Floats
+from liplearn.envelopes.envelopes import Envelopes
+from liplearn.envelopes.metric import Metric
 from liplearn.estimators.folds import thin
-from liplearn.kernels.index import TreeIndex
 
 # From a feature that is ignored to one that must match exactly.
 LOG_SLOPE_RANGE = (-9.0, 6.0)
@@ -70,14 +71,11 @@ class ScaleSearch:
 
     def errors(self, slopes: Floats) -> Floats:
         """Prediction minus measurement, for the held-out rows of each split in turn."""
-        lipschitz, scale = constant_and_scale(slopes, self.alpha)
+        empty = self._envelopes(slopes)
         return np.concatenate(
             [
-                self._index(scale, split)
-                .envelopes(split.queries, np.array([lipschitz]))
-                .mean(axis=0)[:, 0]
-                - split.measured
-                for split in self.splits
+                empty.with_samples(X, y[:, None]).predict(queries)[:, 0] - measured
+                for X, y, queries, measured in self.splits
             ]
         )
 
@@ -85,14 +83,13 @@ class ScaleSearch:
         return _log_mean_square(self.errors(np.exp(log_slopes)))
 
     def log_error_and_gradient(self, log_slopes: Floats) -> tuple[float, Floats]:
-        lipschitz, scale = constant_and_scale(np.exp(log_slopes), self.alpha)
-        errors, gaps = [], []
-        for split in self.splits:
-            bounds, rows = self._index(scale, split).touching(split.queries, np.array([lipschitz]))
-            errors.append(bounds.mean(axis=0)[:, 0] - split.measured)
-            gaps.append(split.queries - split.X.take(rows[..., 0], axis=0))
+        empty, errors, gaps = self._envelopes(np.exp(log_slopes)), [], []
+        for X, y, queries, measured in self.splits:
+            envelopes, rows = empty.with_samples(X, y[:, None]).touching(queries)
+            errors.append(empty.noise.prediction(envelopes)[:, 0] - measured)
+            gaps.append(queries - X.take(rows[..., 0], axis=0))
         error = np.concatenate(errors)
-        rises = lipschitz * self._derivatives(np.abs(np.hstack(gaps)) * scale)
+        rises = empty.lipschitz * empty.metric.shares(np.hstack(gaps))
         value = _log_mean_square(error)
         return value, error @ (rises[0] - rises[1]) / (len(error) * np.exp(value))
 
@@ -137,19 +134,9 @@ class ScaleSearch:
         steepness = np.logaddexp.reduce(log_slopes)
         return float(self.log_error(log_slopes) + STEEPNESS_PENALTY * steepness)
 
-    def _index(self, scale: Floats, split: Split) -> TreeIndex:
-        index = TreeIndex(scale, 1, self.p, self.alpha)
-        index.extend(split.X, split.y[:, None])
-        return index
-
-    def _derivatives(self, gaps: Floats) -> Floats:
-        """Of a cone of slope 1 over these scaled gaps, in the logarithm of each slope."""
-        if self.p == self.alpha == 1:
-            return gaps
-        largest = gaps.max(axis=-1, keepdims=True)
-        weights = (gaps / np.where(largest > 0, largest, 1)) ** self.p
-        total = np.maximum(weights.sum(axis=-1, keepdims=True), 1)
-        return np.asarray((largest * total ** (1 / self.p)) ** self.alpha * weights / total)
+    def _envelopes(self, slopes: Floats) -> Envelopes:
+        lipschitz, scale = constant_and_scale(slopes, self.alpha)
+        return Envelopes(Metric(len(slopes), self.p, self.alpha, scale), np.array([lipschitz]))
 
 
 def constant_and_scale(slopes: Floats, alpha: float) -> tuple[float, Floats]:

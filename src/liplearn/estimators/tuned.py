@@ -1,33 +1,38 @@
 """Lipschitz interpolation where neither the constant nor the noise bound is known."""
 
 from collections.abc import Mapping
+from copy import copy
 from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from liplearn.arrays import Booleans, Floats, Integers, refuse_masked
+from liplearn.envelopes.envelopes import Envelopes
 from liplearn.estimators.calibration import (
     ROUNDING,
-    Levels,
     conformal_radius,
     errors_drift,
     root_mean_square,
 )
 from liplearn.estimators.folds import FOLDS, deal_in_blocks
 from liplearn.estimators.interpolator import LipschitzInterpolator
+from liplearn.estimators.remoteness import remote_errors, usual_distance
 from liplearn.estimators.replicates import Replicates, Settings, number_settings
 from liplearn.estimators.scale_search import constant_and_scale
+from liplearn.estimators.scoring import UnmaskedScore
 from liplearn.estimators.trend import fit_linear
 from liplearn.estimators.validation import Structure, Validation
 
 STRUCTURES: tuple[Structure, ...] = get_args(Structure)
+# A slip's error is this many times any other, and without it the others fall to this share.
+SLIP, SLIP_GAIN = 3, 0.8
 
 
-class TunedInterpolator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
+class TunedInterpolator(UnmaskedScore, BaseEstimator):  # type: ignore[misc]
     """The interpolator of Definition 1, with its scales and a linear trend from cross-validation.
 
     The scales minimise held-out error. They bound no slope of the target, so there are no
@@ -49,7 +54,7 @@ class TunedInterpolator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     lipschitz_, scale_ : its constant, and its factor for each feature
     residuals_ : the sorted absolute errors at new inputs, one for each held-out setting
     replicates_ : the settings that were measured more than once and the errors there, or None
-    levels_ : the features that take few values, and the errors between those
+    usual_distance_ : from a held-out sample to the others. A far remoter query errs more.
     drifts_ : whether the errors of a time series drift, so that no coverage can be promised
     wild_rows_ : the rows, from 0, that are far from all others and were not fitted
 
@@ -85,9 +90,20 @@ class TunedInterpolator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         values = np.asarray(y, dtype=float)
 
         labels = np.arange(len(values)) if self.time_series else number_settings(points.T)
-        is_wild = self._validation(points, values, labels).wild_rows()
+        validation = self._validation(points, values, labels)
+        is_wild = validation.wild_rows()
+        errors, worst = self._tune(points, values, labels, ~is_wild)
+        is_suspect = labels == worst
+        if _one_dominates(errors) and not validation.is_a_peak(int(is_suspect.argmax())):
+            # A slip within the range of its column shows only once the scales are known.
+            trial = copy(self)
+            others = trial._tune(points, values, labels, ~is_wild & ~is_suspect)[0]
+            missed = np.abs(trial._predict(points[is_suspect]) - values[is_suspect]).mean()
+            gain = root_mean_square(others) / root_mean_square(errors[:-1])
+            if missed > SLIP * others[-1] and gain < SLIP_GAIN:
+                self.__dict__.update(trial.__dict__)
+                is_wild |= is_suspect
         self.wild_rows_ = np.flatnonzero(is_wild)
-        self._tune(Settings(points[~is_wild], values[~is_wild], labels[~is_wild]))
         if is_wild.any():  # new rows may be as wild
             missed = np.abs(self._predict(points[is_wild]) - values[is_wild])
             self.residuals_ = np.sort(np.r_[self.residuals_, missed])
@@ -101,7 +117,7 @@ class TunedInterpolator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """A cross-conformal interval for new measurements, noise included.
 
         It is calibrated, not guaranteed, and on errors of each query's kind: at a replicated
-        setting, between the levels of a design, or at any other input. It is infinite where the
+        setting, remote from all samples, or at any other input. It is infinite where the
         rows are too few for the coverage, or their errors drift.
         """
         predicted, radii = self.predict(X), self.interval_radii(X, coverage)
@@ -111,8 +127,8 @@ class TunedInterpolator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """Half the width of `predict_interval` at each row of X."""
         points = self._points(X)
         radii = np.full(len(points), self.interval_radius(coverage))
-        for levels in self.levels_:
-            radii = np.maximum(radii, np.where(levels.are_new(points), levels.radius(coverage), 0))
+        for queries, errors in remote_errors(self._envelopes(), points, self.usual_distance_):
+            radii[queries] = np.maximum(radii[queries], conformal_radius(errors, coverage))
         seen = self.replicates_
         if seen and (radius := conformal_radius(seen.errors, coverage)) < np.inf:
             radii[seen.find(points)[0]] = radius
@@ -123,6 +139,14 @@ class TunedInterpolator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return conformal_radius(self.residuals_[: 0 if self.drifts_ else None], coverage)
 
+    def expected_rmse(self, X: ArrayLike) -> float:
+        """At these new inputs: `validation_rmse_`, or more if they are remote from the samples."""
+        points = self._points(X)
+        sizes = np.full(len(points), self.validation_rmse_)
+        for queries, errors in remote_errors(self._envelopes(), points, self.usual_distance_):
+            sizes[queries] = np.maximum(sizes[queries], root_mean_square(errors))
+        return root_mean_square(sizes)
+
     def is_outside(self, X: ArrayLike) -> Booleans:
         """Whether a feature of each row lies outside its fitted range, where no error is known."""
         points, (low, high) = self._points(X), self.range_
@@ -131,33 +155,30 @@ class TunedInterpolator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state if "structure" in state else _from_release_0_1(state))
 
-    def _tune(self, settings: Settings) -> None:
+    def _tune(self, X: Floats, y: Floats, labels: Integers, kept: Booleans) -> tuple[Floats, int]:
+        """Returns the sorted sizes of the held-out errors, and the label of the worst setting."""
+        settings = Settings(X[kept], y[kept], labels[kept])
         validation = self._validation(settings.X, settings.means, np.arange(len(settings.means)))
         structures = STRUCTURES if self.structure == "auto" else (self.structure,)
         tuned = {structure: validation.tune(structure) for structure in structures}
-        rmse = {structure: settings.rmse(held_out) for structure, (_, held_out) in tuned.items()}
-        self.structure_ = best = best_structure(rmse, validation.y_unit)
-        self.validation_rmse_, (slopes, held_out) = rmse[best], tuned[best]
+        errors = {s: (settings.rmse(h), settings.sorted_errors(h)) for s, (_, h) in tuned.items()}
+        self.structure_ = best = best_structure(errors, validation.y_unit)
+        (self.validation_rmse_, residuals), (slopes, held_out) = errors[best], tuned[best]
         lipschitz, scale = constant_and_scale(slopes, self.alpha)
         self.lipschitz_, self.scale_ = lipschitz * validation.y_unit, scale / validation.x_unit
         self._fit_model(settings.X, settings.means)
 
-        self.residuals_ = np.maximum(settings.sorted_errors(held_out), ROUNDING * validation.y_unit)
+        self.residuals_ = np.maximum(residuals, ROUNDING * validation.y_unit)
         in_order = held_out.errors[np.argsort(held_out.rows)]
         self.drifts_ = bool(self.time_series) and errors_drift(in_order, validation.y_unit)
-        self.levels_ = [
-            Levels(
-                feature,
-                np.unique(settings.X[:, feature]),
-                settings.sorted_errors(validation.between_levels(best, slopes, feature)),
-            )
-            for feature in validation.levelled
-        ]
+        self.usual_distance_ = usual_distance(self._envelopes())
         self.replicates_, seen = None, settings.replicates()
         if seen and root_mean_square(seen.errors) > self.validation_rmse_:
             # The model smooths the noise better than each setting's own mean does.
             seen = Replicates(seen.settings, self._predict(seen.settings), self.residuals_)
         self.replicates_ = seen
+        sizes = np.abs(held_out.errors)
+        return np.sort(sizes), settings.labels[held_out.rows[sizes.argmax()]] if len(sizes) else -1
 
     def _fit_model(self, X: Floats, y: Floats) -> None:
         self.range_ = np.array([X.min(axis=0), X.max(axis=0)])
@@ -168,6 +189,9 @@ class TunedInterpolator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         if self.structure_ == "linear":
             X, y, self.scale_ = X[:1], np.zeros(1), np.abs(self.coef_)
         self.interpolator_ = self._interpolator(self.lipschitz_, self.scale_).fit(X, y)
+
+    def _envelopes(self) -> Envelopes:
+        return self.interpolator_._fitted().envelopes
 
     def _interpolator(self, lipschitz: float, scale: Floats | None) -> LipschitzInterpolator:
         return LipschitzInterpolator(
@@ -203,9 +227,21 @@ class TunedInterpolator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return predicted
 
 
-def best_structure(rmse: Mapping[Structure, float], deviation: float) -> Structure:
-    """The least validation error, and the simplest model of those that are exact."""
-    return min(rmse, key=lambda s: (max(rmse[s], ROUNDING * deviation), STRUCTURES.index(s)))
+def best_structure(errors: Mapping[Structure, tuple[float, Floats]], deviation: float) -> Structure:
+    """From each one's validation RMSE and sorted errors. The simplest wins among exact ones.
+
+    A sharp peak, which none predicts, must not hand the choice to one that is poor everywhere.
+    """
+    rounding = ROUNDING * deviation
+    median = {s: max(conformal_radius(sizes, 0.5), rounding) for s, (_, sizes) in errors.items()}
+    sound = [s for s in STRUCTURES if s in errors and median[s] <= 5 * min(median.values())]
+    return min(sound, key=lambda structure: max(errors[structure][0], rounding))
+
+
+def _one_dominates(sorted_errors: Floats) -> bool:
+    """Whether the largest of many errors makes over a fifth of their sum of squares."""
+    count = len(sorted_errors)
+    return count >= 30 and sorted_errors[-1] > root_mean_square(sorted_errors) * np.sqrt(count / 5)
 
 
 def _from_release_0_1(state: dict[str, Any]) -> dict[str, Any]:
@@ -221,7 +257,7 @@ def _from_release_0_1(state: dict[str, Any]) -> dict[str, Any]:
             "intercept_": 0.0,
             "range_": np.array([X.min(axis=0), X.max(axis=0)]),
             "replicates_": None,
-            "levels_": [],
+            "usual_distance_": np.inf,
             "drifts_": False,
             "wild_rows_": np.zeros(0, np.int64),
         }

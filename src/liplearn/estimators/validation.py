@@ -9,6 +9,7 @@ import numpy as np
 from liplearn.arrays import Booleans, Floats, Integers
 from liplearn.estimators.folds import FOLDS, Fold, cross_folds, forward_folds, thin
 from liplearn.estimators.outliers import far_off
+from liplearn.estimators.remoteness import few_levels
 from liplearn.estimators.scale_search import ScaleSearch, Split
 from liplearn.estimators.trend import fit_linear
 
@@ -19,11 +20,8 @@ SEARCH_SAMPLES, SEARCH_ROWS, CALIBRATION_ROWS = 100_000, 4_000, 10_000
 MANY_ROWS = 1_000
 # With fewer, the scales fit the held-out rows well enough to make their errors look small.
 ROWS_PER_SCALE = 50
-MOST_LEVELS, SETTINGS_PER_LEVEL = 100, 4
-# Rows that calibrate the interval between levels: for one feature, and for all together.
-LEVEL_ROWS, ALL_LEVEL_ROWS = 2_000, 20_000
 # More far-off rows than this share are a regime, and no accident.
-WILD_SHARE = 0.02
+WILD_SHARE = 0.1
 
 
 class HeldOut(NamedTuple):
@@ -31,9 +29,6 @@ class HeldOut(NamedTuple):
 
     rows: Integers
     errors: Floats
-
-
-NO_ERRORS = HeldOut(np.zeros(0, np.int64), np.zeros(0))
 
 
 class Validation:
@@ -49,16 +44,14 @@ class Validation:
         self.fold_of_row, self.is_ordered, self.p, self.alpha = fold_of_row, is_ordered, p, alpha
 
     @cached_property
-    def levelled(self) -> list[int]:
-        """The features of a design, in which a held-out row has the level of fitted ones."""
-        most = min(MOST_LEVELS, len(self.y) // SETTINGS_PER_LEVEL)
-        return [at for at, column in enumerate(self.X.T) if 1 < len(np.unique(column)) <= most]
+    def on_a_grid(self) -> bool:
+        return not self.is_ordered and any(few_levels(self.X))
 
     def tune(self, structure: Structure) -> tuple[Floats, HeldOut]:
         """The best slopes, and the errors to expect of them at new inputs."""
         rows, features = self.X.shape
         if rows < 2:
-            return np.zeros(features), NO_ERRORS
+            return np.zeros(features), HeldOut(np.zeros(0, np.int64), np.zeros(0))
         slopes = self._slopes(structure, self._search_folds())
         if self.is_ordered:
             folds = forward_folds(rows, CALIBRATION_ROWS)
@@ -73,16 +66,6 @@ class Validation:
         ]
         return slopes, HeldOut(*map(np.concatenate, zip(*untuned, strict=True)))
 
-    def between_levels(self, structure: Structure, slopes: Floats, feature: int) -> HeldOut:
-        """The errors when whole levels of one feature are held out."""
-        limit = int(np.clip(ALL_LEVEL_ROWS // len(self.levelled), LEVEL_ROWS // 10, LEVEL_ROWS))
-        rows = np.random.default_rng(0).permutation(len(self.y))[:limit]
-        fold_of_row = np.unique_inverse(self.X[rows, feature]).inverse_indices % FOLDS
-        if not fold_of_row.any():
-            return NO_ERRORS
-        folds = [Fold(rows[f], rows[h]) for f, h in cross_folds(fold_of_row, limit, limit)]
-        return self._held_out(structure, slopes, folds)
-
     def wild_rows(self) -> Booleans:
         """Rows far from the others in a column or from their trend, that predict no others.
 
@@ -95,9 +78,17 @@ class Validation:
         is_far = np.zeros(len(self.y), bool)
         for marks in map(far_off, [*self.X.T, self.y, residuals]):
             is_far |= marks if marks.sum() <= max(3, WILD_SHARE * len(marks)) else False
+        if is_far.sum() == 1 and self.is_a_peak(int(is_far.argmax())):
+            is_far[:] = False
         if 2 * is_far.sum() >= len(is_far) or self._predict_one_another(is_far):
             is_far[:] = False
         return is_far
+
+    def is_a_peak(self, row: int) -> bool:
+        """Whether the row's nearest neighbour leads up to it, as at a resonance."""
+        heights = np.delete(self.y, row) * np.sign(self.y[row])
+        nearest = heights[np.delete(np.abs(self.X - self.X[row]).sum(axis=1), row).argmin()]
+        return bool((heights > nearest).sum() < 2 and nearest < abs(self.y[row]) < 30 * nearest)
 
     def _predict_one_another(self, is_far: Booleans) -> bool:
         folds = [
@@ -129,8 +120,7 @@ class Validation:
     def _slopes(self, structure: Structure, folds: Sequence[Fold]) -> Floats:
         if structure == "linear":
             return np.zeros(self.X.shape[1])
-        on_a_grid = not self.is_ordered and bool(self.levelled)
-        return self._search(structure, folds).best_slopes(on_a_grid)
+        return self._search(structure, folds).best_slopes(self.on_a_grid)
 
     def _search(self, structure: Structure, folds: Sequence[Fold]) -> ScaleSearch:
         return ScaleSearch([self._split(structure, *fold) for fold in folds], self.p, self.alpha)

@@ -17,6 +17,7 @@ def read_task(task: FitTask) -> Table:
         experiment=task.experiment,
         options=task,
         is_series=bool(task.lags),
+        numeric_clocks_are_inputs=task.shuffle,
     )
 
 

@@ -1,8 +1,11 @@
 """How the models did on the held-out rows of a table."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import compress
 from typing import Any
+
+import numpy as np
 
 from liplearn.arrays import Booleans, Floats, Integers
 from liplearn.files.tables.table import Table
@@ -26,12 +29,11 @@ class Score:
 
 @dataclass(frozen=True)
 class Interval:
-    """Widths at a new input, at a replicated setting, and between the levels of each feature."""
+    """Its widths are those at a new input like the rows, and at a replicated setting."""
 
     drifts: bool = False
     width: float = math.inf
     seen_width: float = math.inf
-    between_levels: dict[int, float] = field(default_factory=dict)
     coverage: float | None = None
     misses: Booleans | None = None
 
@@ -61,10 +63,11 @@ class Assessment:
     is_ordered: bool = True
     interval: Interval | None = None
     seen_rmse: float | None = None
+    remote_rmse: float | None = None
     bounds: Bounds | None = None
     refutation: str | None = None
 
 
 def is_curve(table: Table) -> bool:
     """A target against its clock alone is read between its points, and not forecast."""
-    return table.features == (table.clock,)
+    return list(compress(table.features, np.ptp(table.X, axis=0))) == [table.clock]

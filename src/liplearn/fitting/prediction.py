@@ -23,7 +23,7 @@ def refit(assessment: Assessment) -> Any:
     X = _named_inputs(table, table.features)
     if assessment.interval is None:
         return model.fit(X if table.features else None, table.y, table.runs)
-    model.fit(X, table.y).drifts_ |= assessment.interval.drifts
+    model.fit(X, table.y).drifts_ = assessment.interval.drifts  # as it was printed
     return model
 
 

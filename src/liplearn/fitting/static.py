@@ -12,7 +12,6 @@ from sklearn.preprocessing import StandardScaler
 from liplearn.arrays import Floats, Integers
 from liplearn.estimators.calibration import (
     conformal_radius,
-    errors_drift,
     outgrow,
     root_mean_square,
 )
@@ -52,7 +51,9 @@ def assess_table(
     announce(NEIGHBOURS)
     neighbours = make_pipeline(StandardScaler(), KNeighborsRegressor(min(5, len(y))))
     scores[NEIGHBOURS] = score(neighbours.fit(X, y).predict(queries))
-    chosen = best_structure({name: models[name].validation_rmse_ for name in models}, y.std())
+    chosen = best_structure(
+        {s: (m.validation_rmse_, m.residuals_) for s, m in models.items()}, y.std()
+    )
     model = models[chosen]
     if len(wild := table.row_numbers[fitted[model.wild_rows_]]):
         note = f"Far from all other rows, so counted as errors and not fitted: {list_rows(wild)}."
@@ -73,6 +74,7 @@ def assess_table(
         is_ordered,
         _interval(model, queries, measured, scores[chosen].predicted, weights, task.coverage),
         model.replicates_ and root_mean_square(model.replicates_.errors),
+        _remote_rmse(model),
         bounds,
         refutation,
     )
@@ -91,6 +93,13 @@ def _split(settings: Integers, fraction: float, seed: int | None) -> tuple[Integ
     return np.flatnonzero(is_fitted), np.flatnonzero(~is_fitted)
 
 
+def _remote_rmse(model: TunedInterpolator) -> float | None:
+    """Anywhere within the inputs' ranges, if that is far more than near the rows."""
+    low, high = model.range_
+    rmse = model.expected_rmse(np.random.default_rng(0).uniform(low, high, (100, len(low))))
+    return rmse if rmse > 2 * model.validation_rmse_ else None
+
+
 def _interval(
     model: TunedInterpolator,
     X: Floats,
@@ -101,17 +110,12 @@ def _interval(
 ) -> Interval:
     errors = predicted - y
     misses = np.abs(errors) > model.interval_radii(X, coverage)
-    drifts = model.time_series and (
-        model.drifts_ or errors_drift(errors, y.std()) or outgrow(errors, model.residuals_)
-    )
-    if drifts:
+    if model.time_series and (model.drifts_ or outgrow(errors, model.residuals_)):
         return Interval(drifts=True)
     width, seen = 2 * model.interval_radius(coverage), model.replicates_
-    between = {each.feature: 2 * each.radius(coverage) for each in model.levels_}
     return Interval(
         width=width,
         misses=misses,
         coverage=1 - float(np.average(misses, weights=weights)),
         seen_width=2 * conformal_radius(seen.errors, coverage) if seen else np.inf,
-        between_levels={feature: wide for feature, wide in between.items() if wide > 1.1 * width},
     )

@@ -23,6 +23,7 @@ def summarise(assessment: Assessment, task: FitTask) -> dict[str, Any]:
         "model": assessment.chosen,
         "rmse": _finite(assessment.scores[assessment.chosen].rmse),
         "seen_rmse": assessment.seen_rmse,
+        "remote_rmse": assessment.remote_rmse,
         "models": {
             name: {
                 "rmse": _finite(score.rmse),
@@ -39,9 +40,6 @@ def summarise(assessment: Assessment, task: FitTask) -> dict[str, Any]:
             "coverage": interval.coverage,
             "width": _finite(interval.width),
             "seen_width": _finite(interval.seen_width),
-            "between_levels": {
-                table.features[at]: _finite(width) for at, width in interval.between_levels.items()
-            },
         },
         "bounds": bounds
         and {
@@ -81,9 +79,9 @@ def _notes_on_time(assessment: Assessment) -> Iterator[str]:
     if not interval or table.clock is None:
         return
     if assessment.is_ordered:
-        remedy = " If it is a setting and no clock, set the option shuffle."
-        yield f"The latest rows by {table.clock!r} are held out." + remedy * (
-            table.clock in table.features
+        yield (
+            f"The latest rows by {table.clock!r} are held out. If it is a setting and no clock, "
+            "set the option shuffle."
         )
     else:
         cause = "the only input" if is_curve(table) else "shuffled"
@@ -91,19 +89,26 @@ def _notes_on_time(assessment: Assessment) -> Iterator[str]:
 
 
 def _table_lines(summary: dict[str, Any]) -> Iterator[str]:
-    yield _line("RMSE at new inputs", "validation", "held out")
+    rows = "on later rows" if summary["split"] == "time" else "at new inputs"
+    yield _line(f"RMSE {rows}", "validation", "held out")
     for name, score in summary["models"].items():
         yield _line(name, score["validation_rmse"] or "-", score["rmse"])
     yield ""
     yield f"Chosen by validation: {summary['model']}."
     if summary["seen_rmse"] is not None:
         yield f"At a setting that was replicated, its RMSE is {summary['seen_rmse']:.4g}."
+    if summary["remote_rmse"] is not None:
+        yield (
+            "The rows lie on levels or in clusters, and these errors hold only near them. "
+            "Elsewhere in the inputs' ranges, expect wider intervals, and an RMSE of about "
+            f"{summary['remote_rmse']:.2g}."
+        )
     yield from _interval_lines(summary["interval"])
 
 
 def _interval_lines(interval: dict[str, Any]) -> Iterator[str]:
     if interval["drifts"]:
-        yield "The errors drift with time. Later ones may be larger, and no coverage is promised."
+        yield "The errors drift from one stretch of time to the next, so no coverage is promised."
         return
     nominal = f"{100 * interval['nominal']:g}%"
     if interval["width"] is None:
@@ -115,9 +120,6 @@ def _interval_lines(interval: dict[str, Any]) -> Iterator[str]:
         )
     if interval["seen_width"] is not None:
         yield f"{nominal} interval at a replicated setting: +/- {interval['seen_width'] / 2:.4g}."
-    between = [f"{name!r} +/- {w / 2:.4g}" for name, w in interval["between_levels"].items() if w]
-    if between:
-        yield f"Between the levels of an input it is wider: {', '.join(between)}."
 
 
 def _series_lines(summary: dict[str, Any]) -> list[str]:

@@ -28,7 +28,7 @@ class FitTask(FileOptions):
     time_series: bool = False
     """Split a table without lags in the order of its rows, as one with a clock always is."""
     shuffle: bool = False
-    """Split a table at random in spite of its clock, which is then a setting like any other."""
+    """Split a table at random in spite of its clock, which is then an input if it is numbers."""
     test_fraction: Share = 0.2
     """The share of the rows that is held out."""
     coverage: Share = 0.9

@@ -64,10 +64,6 @@ class TreeIndex:
                 self._run_in_shares(search, len(queries), threads)
             return search.result()
 
-    def touching(self, queries: Floats, lipschitz: Floats) -> tuple[Floats, Integers]:
-        rows = np.empty((2, len(queries), len(lipschitz)), np.int64)
-        return self.envelopes(queries, lipschitz, None, 1, rows), rows
-
     def _run_in_shares(self, search: Search, queries: int, threads: int) -> None:
         # The shares do not depend on the number of threads, so neither can the result.
         tiles = WORK_PER_SHARE // (QUERIES_PER_TILE * len(self._tree) * self._columns)

@@ -30,6 +30,8 @@ def find_wild_rows(
         values, numbers = column.values[rows], column.cells.index[rows]
         is_far = _is_far(values, in_time_order) & ~column.holds(real)[rows]
         levels, counts = np.unique(values[is_far], return_counts=True)
+        if len(levels) > 1 and counts.max() == 1 and _go_together(is_far, rows, column, columns):
+            continue
         for level in levels[counts > 1]:
             rest = values[~is_far]
             markers.append((column, level, np.sort(numbers[values == level]), rest))
@@ -44,6 +46,19 @@ def find_wild_rows(
     if markers:
         _refuse(markers, columns)
     return np.concatenate(wild)
+
+
+def _go_together(is_far: Booleans, rows: Integers, own: Column, columns: Sequence[Column]) -> bool:
+    """Whether the far-off rows are each other's neighbours in the other columns, unlike slips."""
+    others = [column.values[rows] for column in columns if column is not own]
+    for row in np.flatnonzero(is_far):
+        apart = np.zeros(len(rows))
+        for values in others:
+            apart += np.abs(values - values[row]) / (np.abs(values - values.mean()).mean() or 1)
+        apart[row] = np.inf
+        if apart[is_far].min() >= apart[~is_far].min():
+            return False
+    return True
 
 
 def _refuse(
@@ -104,6 +119,8 @@ def _marker_at_an_end(levels: Floats, counts: Integers) -> slice | None:
             if len(rest) <= NEIGHBOURS:
                 span = np.ptp([level for level in rest if not _is_customary(level)] or rest)
                 is_marker = (is_customary or (is_negative and counts.max() > 2)) and gap > 10 * span
+                # One row, far beyond the levels of a design, is a slip.
+                is_marker |= counts[ends].sum() == 1 and np.median(counts) > 3 and gap > 10 * span
             else:
                 # Zeros beside a skewed column, or a limit that is often reached, leave no such gap.
                 edge = abs(rest[NEIGHBOURS] - rest[0])

@@ -57,6 +57,7 @@ def read_table(
     options: FileOptions | None = None,
     is_series: bool = False,
     to_predict: bool = False,
+    numeric_clocks_are_inputs: bool = False,
 ) -> Table:
     """Read the named or numbered columns. Without `inputs`, take the other measured ones.
 
@@ -69,7 +70,16 @@ def read_table(
     asked = [name for name in (target, *(inputs or ()), experiment) if name is not None]
     with naming_the_file(path):
         cells = read_cells(path, asked, options)
-        return _select(cells, target, inputs, experiment, options, is_series, to_predict)
+        return _select(
+            cells,
+            target,
+            inputs,
+            experiment,
+            options,
+            is_series,
+            to_predict,
+            numeric_clocks_are_inputs,
+        )
 
 
 @contextmanager
@@ -90,6 +100,7 @@ def _select(
     options: FileOptions,
     is_series: bool,
     to_predict: bool,
+    numeric_clocks_are_inputs: bool,
 ) -> Table:
     notes = list(cells.notes)
     columns, blank_rows = filled_columns(cells)
@@ -109,7 +120,8 @@ def _select(
     clock = main_clock(list(clocks.values()), experiments)
     if inputs is None:
         last_resort = [] if is_series else list(clock.columns) if clock else counters
-        features = _default_inputs(others, list(clocks), counters, last_resort, notes)
+        unused = [c for c in clocks if not (numeric_clocks_are_inputs and c.is_mostly_numbers)]
+        features = _default_inputs(others, unused, counters, last_resort, notes)
     else:
         features = find_columns(inputs, columns)
     needed = [*features, output] if output else features
@@ -191,7 +203,8 @@ def _default_inputs(
 ) -> list[Column]:
     rest = [column for column in columns if column not in clocks + counters]
     features = [column for column in rest if column.is_named and column.is_mostly_numbers]
-    features = features or last_resort
+    if not any(np.nanmax(column.values) > np.nanmin(column.values) for column in features):
+        features += last_resort
     kinds = {"clocks": clocks, "row counters": counters, "text, mostly empty or unnamed": rest}
     for kind, of_kind in kinds.items():
         if left_out := [column.name for column in of_kind if column not in features]:
