@@ -112,7 +112,7 @@ def test_every_default_in_the_reference_can_be_pasted_into_a_config():
 
 def test_a_folder_named_default_is_not_taken_for_the_profile(tmp_path):
     (tmp_path / "default").mkdir()
-    done = liplearn(tmp_path, "run", "--dry-run", "--config", "studies=lacki")
+    done = liplearn(tmp_path, "run", "--dry-run", "--configfile=quick", "lacki")
     assert str(CHECKOUT / "profiles/default") in done.stdout
 
 

@@ -29,6 +29,7 @@ def main(arguments: list[str]) -> None:
         if word.startswith("-"):
             option, equals, value = word.partition("=")
             command.append(option + equals + (value and _resolved(option, value)))
+            option = "" if equals else option
         else:
             command.append(_resolved(option, word))
     gc.set_threshold(50_000)  # collecting after every 700 objects takes a seventh of the start
