@@ -31,7 +31,7 @@ class FaultyCone(Cone):
 
     def __call__(self, X):
         if Path("raise").exists():
-            raise RuntimeError("the target broke")
+            raise OSError("the target broke")
         if Path("raise-once").exists():
             Path("raise-once").unlink()
             raise MemoryError

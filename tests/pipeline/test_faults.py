@@ -12,7 +12,7 @@ import pytest
 from tiny import CLAIMS, RESULTS, tiny
 from workflows import LIPLEARN, assert_stopped, jobs, own_batch, run_with
 
-from liplearn.errors import ConfigError
+from liplearn.errors import ConfigError, FileError, exit_on_user_error
 from liplearn.files.atomic import replacing
 from liplearn.files.results import read_results
 from liplearn.pipeline.stages import simulate
@@ -58,7 +58,7 @@ def test_a_second_run_in_the_folder_is_refused_and_does_no_harm(unfinished, hang
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ("raise", "RuntimeError: the target broke"),
+        ("raise", "OSError: the target broke"),
         ("fill-disk", "0-4.nc could not be written"),
     ],
 )
@@ -67,6 +67,7 @@ def test_a_failed_job_leaves_no_file_and_the_run_resumes(unfinished, is_clean, f
     done = run_with(unfinished, tiny(), RESULTS, check=False)
     assert done.returncode != 0
     assert message in done.stdout
+    assert ("Traceback" in done.stdout) == (fault == "raise")  # which is a bug
     assert len(list(unfinished.glob("results/batches/rates/*/*"))) == 1  # that of the other case
     assert not (unfinished / RESULTS).exists()
 
@@ -107,6 +108,19 @@ def test_a_flipped_bit_in_an_array_is_detected(clean_run, tmp_path):
     damaged.write_bytes(data[: start + 20] + bytes([data[start + 20] ^ 1]) + data[start + 21 :])
     with pytest.raises(OSError, match=r"rates\.nc is damaged"):
         read_results(damaged)
+
+
+@pytest.mark.parametrize("bug", [FileNotFoundError(2, "No such file", "font"), RuntimeError()])
+def test_a_bug_while_writing_is_not_blamed_on_the_disk(tmp_path, bug):
+    with pytest.raises(type(bug)) as raised, exit_on_user_error(), replacing(tmp_path / "a.pdf"):
+        raise bug
+    assert raised.value is bug
+
+
+def test_a_folder_that_cannot_be_written_to_is_named(tmp_path):
+    path = tmp_path / "absent/a.csv"
+    with pytest.raises(FileError, match=r"a\.csv could not be written"), replacing(path) as partial:
+        partial.touch()
 
 
 def test_two_writers_of_one_file_do_not_mix(tmp_path):

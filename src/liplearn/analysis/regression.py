@@ -20,11 +20,11 @@ class Estimate(NamedTuple):
     high: float
     standard_error: float = 0
     """By how much `value` scatters from one seed to another."""
-    replicates: int = RESAMPLES
+    replicates: int = 1
     """How many independent values that was estimated from."""
 
     @classmethod
-    def from_resamples(cls, values: Floats, replicates: int = RESAMPLES) -> "Estimate":
+    def from_resamples(cls, values: Floats, replicates: int) -> "Estimate":
         """The first value is the estimate, and the others its bootstrap copies."""
         low, high = np.quantile(values[1:], [0.025, 0.975], method="inverted_cdf")
         with np.errstate(invalid="ignore"):  # a diverged run is infinite

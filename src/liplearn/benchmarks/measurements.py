@@ -11,6 +11,7 @@ from sklearn.model_selection import ShuffleSplit
 
 from liplearn.benchmarks import Benchmarks
 from liplearn.benchmarks.timing import best_time
+from liplearn.errors import FileError
 from liplearn.estimators.selection import Series, rmse
 from liplearn.estimators.tuned import TunedInterpolator
 from liplearn.files.tables.table import Table, read_table
@@ -30,7 +31,7 @@ def measure(settings: Benchmarks) -> Iterator[Row]:
     try:
         yield from _measure_files(settings.data)
     except ValueError as error:
-        raise OSError(error) from None  # the pipeline shows these without a traceback
+        raise FileError(error) from None
 
 
 def _measure_files(folder: Path) -> Iterator[Row]:

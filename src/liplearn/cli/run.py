@@ -35,6 +35,7 @@ def main(arguments: list[str]) -> None:
     gc.set_threshold(50_000)  # collecting after every 700 objects takes a seventh of the start
     from snakemake.cli import main as snakemake
 
+    gc.freeze()
     snakemake(command)
 
 

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
+from liplearn.errors import FileError
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -18,8 +20,17 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         partial.replace(path)
     except (OSError, RuntimeError) as error:  # HDF5 reports a full disk as the latter
-        raise OSError(
+        if not _is_a_failed_write(error, partial):
+            raise
+        raise FileError(
             f"{path} could not be written: {error}. Check that its disk has room, and run again."
         ) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _is_a_failed_write(error: Exception, partial: Path) -> bool:
+    """And not a bug in the code that makes the content."""
+    if not isinstance(error, OSError):
+        return str(error).startswith("NetCDF")
+    return bool(error.errno) and Path(os.fsdecode(error.filename or partial)).name == partial.name

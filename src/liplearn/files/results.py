@@ -5,6 +5,7 @@ from pathlib import Path
 
 import xarray as xr
 
+from liplearn.errors import FileError
 from liplearn.files.atomic import replacing
 from liplearn.files.damage import check_netcdf
 
@@ -34,12 +35,12 @@ def read_results(path: Path) -> xr.Dataset:
         _check(content, path)
         results = xr.load_dataset(content, engine="netcdf4")  # from memory, so without locks
     except (OSError, RuntimeError, ValueError) as error:
-        raise OSError(
+        raise FileError(
             f"{path} is damaged or incomplete ({error}). Copy it again, or delete it and run again."
         ) from error
     version = results.attrs.get("format_version")
     if version != FORMAT_VERSION:
-        raise OSError(
+        raise FileError(
             f"{path} has format version {version}, and this liplearn reads {FORMAT_VERSION}. "
             "Upgrade liplearn if the file is from a later release."
         )

@@ -13,7 +13,7 @@ from importlib import import_module
 from inspect import signature
 from typing import Any, get_args, get_origin
 
-from liplearn.errors import UserError
+from liplearn.errors import is_for_the_user
 
 
 def main() -> None:
@@ -30,7 +30,9 @@ def main() -> None:
             parser.add_argument(option, type=_reader(kind), required=True)
     try:
         run(**vars(parser.parse_args(arguments)))
-    except (UserError, OSError) as error:
+    except Exception as error:
+        if not is_for_the_user(error):
+            raise
         _tell(str(error))
         sys.exit(1)
     _tell(f"CPU seconds: {time.process_time():.2f}")

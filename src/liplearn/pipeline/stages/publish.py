@@ -18,7 +18,8 @@ VERDICTS = ["supported", "inconclusive", "contradicted"]
 
 
 def run(findings: list[Path], overview: Path, reference: Path, figure: Path, readme: Path) -> None:
-    before, _, rest = readme.read_text(encoding="utf-8").partition(START)
+    text = readme.read_text(encoding="utf-8") if readme.is_file() else ""
+    before, _, rest = text.partition(START)
     _, end, after = rest.partition(END)
     if not end:
         raise FileError(

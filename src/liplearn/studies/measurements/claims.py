@@ -23,13 +23,14 @@ def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
         )
         if has(case, "interval_misses"):
             misses = Estimate.from_resamples(
-                _ratio(case, case["interval_misses"], case["block_rows"])
+                _ratio(case, case["interval_misses"], case["block_rows"]), case.sizes["block"]
             )
             finding = judge.equals(misses, 1 - label(case, "coverage"))
             yield Claim("Calibration", name, role, "share outside the interval", finding)
         if has(case, "lipschitz"):
-            violations = float(case["violations"].mean())
-            finding = judge.at_most(Estimate(violations, violations, violations), 0)
+            violations, splits = float(case["violations"].mean()), int(case["violations"].count())
+            error = float(case["violations"].std()) / max(splits - 1, 1) ** 0.5
+            finding = judge.at_most(Estimate(violations, violations, violations, error, splits), 0)
             if summary["refutation"]:
                 finding = finding.contradicted("the data refute the constants")
             yield Claim("Given constants", name, role, "held-out violations", finding)
@@ -69,7 +70,8 @@ def best_interpolation(summary: dict[str, Any]) -> str:
 def _accuracy(case: xr.Dataset, summary: dict[str, Any], judge: Judge) -> Finding:
     model, squares = best_interpolation(summary), case["squared_error"]
     ratios = np.sqrt(_ratio(case, squares.sel(model=model), squares.sel(model=LINEAR)))
-    finding = replace(judge.at_most(Estimate.from_resamples(ratios), 1), note=model)
+    estimate = Estimate.from_resamples(ratios, case.sizes["block"])
+    finding = replace(judge.at_most(estimate, 1), note=model)
     return (
         finding.contradicted(f"{model} diverged")
         if np.isinf(squares.sel(model=model)).any()

@@ -16,6 +16,7 @@ class Case(FitTask, cases.Case):
     """A file, with the options of `liplearn fit`. Its path starts at the working directory."""
 
     DATA = {"test_fraction"}
+    UNREAD = {"credit"}
 
     role: Literal["extension"] = "extension"
     """Nobody knows whether real data meet a theorem's assumptions."""

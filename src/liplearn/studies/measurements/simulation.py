@@ -5,6 +5,7 @@ import numpy as np
 import xarray as xr
 
 from liplearn.arrays import Floats
+from liplearn.errors import FileError
 from liplearn.fitting.assess import assess, read_task
 from liplearn.fitting.assessment import Assessment
 from liplearn.fitting.summary import summarise
@@ -24,7 +25,7 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
         # A clock leaves one split, and the config could not know of it.
         assessments += [example if example.is_ordered else assess(table, task, s) for s in others]
     except ValueError as error:
-        raise OSError(error) from None  # the pipeline shows these without a traceback
+        raise FileError(error) from None
     scores = xr.concat([_scores(assessment) for assessment in assessments], "replicate")
     return scores.assign(_example(example, case))
 
