@@ -85,7 +85,7 @@ def test_the_sunspots_linear_model_is_the_textbook_autoregression(run):
 def test_an_edit_to_a_file_reruns_its_cases_and_no_other(run):
     write_table(run, rows=601)
     jobs = run_with(run, CONFIG, "--dry-run").stdout
-    assert set(re.findall(r"output: results/batches/measurements/(\w+)/", jobs)) == {
+    assert set(re.findall(r"Simulating measurements (\w+)", jobs)) == {
         "true",
         "false",
     }
