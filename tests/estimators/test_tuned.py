@@ -105,8 +105,11 @@ def test_it_promises_no_bounds_and_survives_pickling():
     X, y = make_friedman1(100, random_state=0)
     model = TunedInterpolator().fit(X, y)
     assert not hasattr(model, "predict_bounds")
+    model.predict_interval(X + 5)
     copy = pickle.loads(pickle.dumps(model))
     np.testing.assert_array_equal(copy.predict_interval(X + 0.1), model.predict_interval(X + 0.1))
+    refitted, fresh = copy.fit(X[:50], y[:50]), clone(model).fit(X[:50], y[:50])
+    np.testing.assert_array_equal(refitted.interval_radii(X + 5), fresh.interval_radii(X + 5))
     with pytest.raises(ValueError, match="coverage must lie between 0 and 1"):
         model.predict_interval(X, 90)
     with pytest.raises(ValueError, match="alpha"):

@@ -5,6 +5,7 @@ a close relative of each held-out row among the fitted ones. A query that has no
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -20,48 +21,62 @@ MOST_LEVELS, SAMPLES_PER_LEVEL = 100, 4
 REMOTE, USUAL = 2, 0.75
 
 
-def usual_distance(envelopes: Envelopes) -> float:
+class Remoteness:
+    """The errors at some samples when their relatives are held out too, worked out as needed."""
+
+    def __init__(self, envelopes: Envelopes, usual: float) -> None:
+        X, y = envelopes.samples()
+        self._usual, self._levels = usual, dict(few_levels(X))
+        self._flat, self._lipschitz = _flat(envelopes.metric, X), envelopes.lipschitz
+        rows = _some(len(X), MOST_SAMPLES)
+        self._X, self._y = X[rows], y[rows]
+        self._apart = envelopes.metric.distances(self._X[:PROBES], self._X)
+        self._extent = self._apart.max(axis=1, keepdims=True)
+        longest = self._extent.max()
+        self._range = self._apart.min(where=self._apart > 0, initial=longest), longest
+        self._beyond, self._off_level = cache(self._errors_beyond), cache(self._errors_off_level)
+
+    def errors(self, queries: Floats) -> Iterator[tuple[Booleans, Floats]]:
+        """Groups of remote queries, which may overlap, with the sorted errors to expect of each."""
+        if np.isinf(self._usual):
+            return
+        distances = self._flat.at(np.ascontiguousarray(queries))[0, :, 0]
+        if (is_remote := distances > REMOTE * self._usual).any():
+            # Rounded up to powers of √2, so that the groups are few.
+            steps = 2 ** (np.ceil(2 * np.log2(np.clip(distances, *self._range))) / 2)
+            for step in np.unique(steps[is_remote]):
+                yield is_remote & (steps == step), self._beyond(step)
+        for feature, levels in self._levels.items():
+            column = queries[:, feature]
+            nearest = levels[np.searchsorted(levels[:-1] + np.diff(levels) / 2, column)]
+            # Single precision does not make a level new.
+            if (is_off := np.abs(column - nearest) > 1e-6 * np.ptp(levels)).any():
+                yield is_off, self._off_level(feature)
+
+    def _errors_beyond(self, distance: float) -> Floats:
+        """Past the extent of the samples, the errors at that extent are all that is known."""
+        return self._errors_without(self._apart < np.minimum(distance, self._extent))
+
+    def _errors_off_level(self, feature: int) -> Floats:
+        return self._errors_without(self._X[:PROBES, feature, None] == self._X[:, feature])
+
+    def _errors_without(self, is_relative: Booleans) -> Floats:
+        """Row numbers stand in for the points, in a metric that puts relatives out of reach."""
+        unreachable = self._extent + np.ptp(self._y) / self._lipschitz
+        distances = np.where(is_relative, unreachable, self._apart)
+        metric = Metric(1, function=lambda probes, _: distances[probes[:, 0].astype(int)])
+        numbers = np.arange(len(self._y), dtype=float)[:, None]
+        model = Envelopes(metric, self._lipschitz).with_samples(numbers, self._y)
+        return np.sort(np.abs(model.predict(numbers[:PROBES]) - self._y[:PROBES])[:, 0])
+
+
+def usual_distance(metric: Metric, X: Floats) -> float:
     """How far from the others a held-out sample lies, at most, in most cases."""
-    X, _ = envelopes.samples()
     if len(X) < 2:
         return np.inf
     folds = cross_folds(_some(len(X), len(X)) % FOLDS, PROBES, len(X))
-    distances = [_distances(envelopes.metric, X[fitted], X[held_out]) for fitted, held_out in folds]
-    return float(np.quantile(np.hstack(distances), USUAL))
-
-
-def remote_errors(
-    envelopes: Envelopes, queries: Floats, usual: float
-) -> Iterator[tuple[Integers, Floats]]:
-    """Groups of remote queries, each with the sorted errors to expect there. They may overlap.
-
-    Those are the errors at some samples, when their relatives are held out too: all that are
-    nearer than the queries' distance, or all on their level of a feature that the queries are off.
-    """
-    if np.isinf(usual):
-        return
-    X, y = envelopes.samples()
-    distances = _distances(envelopes.metric, X, queries)
-    remote, off_levels = np.flatnonzero(distances > REMOTE * usual), dict(_off_levels(X, queries))
-    if not len(remote) and not off_levels:
-        return
-    rows = _some(len(X), MOST_SAMPLES)
-    X, y = X[rows], y[rows]
-    apart = envelopes.metric.distances(X[:PROBES], X)
-    extent = apart.max(axis=1, keepdims=True)
-    unreachable = extent + np.ptp(y) / envelopes.lipschitz[0]
-
-    def errors_without(is_relative: Booleans) -> Floats:
-        return _errors(np.where(is_relative, unreachable, apart), y, envelopes.lipschitz)
-
-    # Rounded up to powers of √2, so that the groups are few. Beyond the extent of the samples,
-    # the errors at that extent are all that is known.
-    steps = 2 ** (np.ceil(2 * np.log2(distances[remote])) / 2)
-    steps = np.clip(steps, apart[apart > 0].min(initial=extent.max()), extent.max())
-    for step in np.unique(steps):
-        yield remote[steps == step], errors_without(apart < np.minimum(step, extent))
-    for feature, off in off_levels.items():
-        yield off, errors_without(X[:PROBES, feature, None] == X[:, feature])
+    distances = [_flat(metric, X[fitted]).at(X[held_out])[0] for fitted, held_out in folds]
+    return float(np.quantile(np.vstack(distances), USUAL))
 
 
 def few_levels(X: Floats) -> Iterator[tuple[int, Floats]]:
@@ -72,27 +87,9 @@ def few_levels(X: Floats) -> Iterator[tuple[int, Floats]]:
             yield feature, levels
 
 
-def _off_levels(X: Floats, queries: Floats) -> Iterator[tuple[int, Integers]]:
-    for feature, levels in few_levels(X):
-        column = queries[:, feature]
-        nearest = levels[np.searchsorted(levels[:-1] + np.diff(levels) / 2, column)]
-        # Single precision does not make a level new.
-        if len(off := np.flatnonzero(np.abs(column - nearest) > 1e-6 * np.ptp(levels))):
-            yield feature, off
-
-
-def _errors(distances: Floats, y: Floats, lipschitz: Floats) -> Floats:
-    """At the first samples, given their distances to all. Row numbers stand in for the points."""
-    metric = Metric(1, function=lambda probes, _: distances[probes[:, 0].astype(int)])
-    numbers = np.arange(len(y), dtype=float)[:, None]
-    predicted = Envelopes(metric, lipschitz).with_samples(numbers, y).predict(numbers[:PROBES])
-    return np.sort(np.abs(predicted - y[:PROBES])[:, 0])
-
-
-def _distances(metric: Metric, X: Floats, queries: Floats) -> Floats:
-    """To the nearest sample, which is the ceiling over samples of height 0."""
-    flat = Envelopes(metric, np.ones(1)).with_samples(X, np.zeros((len(X), 1)))
-    return np.asarray(flat.at(np.ascontiguousarray(queries))[0, :, 0])
+def _flat(metric: Metric, X: Floats) -> Envelopes:
+    """Over samples of height 0, the ceiling is the distance to the nearest."""
+    return Envelopes(metric, np.ones(1)).with_samples(X, np.zeros((len(X), 1)))
 
 
 def _some(rows: int, count: int) -> Integers:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from copy import copy
+from functools import cached_property
 from typing import Any, Literal, Self, get_args
 
 import numpy as np
@@ -20,7 +21,7 @@ from liplearn.estimators.calibration import (
 )
 from liplearn.estimators.folds import FOLDS, deal_in_blocks
 from liplearn.estimators.interpolator import LipschitzInterpolator
-from liplearn.estimators.remoteness import remote_errors, usual_distance
+from liplearn.estimators.remoteness import Remoteness, usual_distance
 from liplearn.estimators.replicates import Replicates, Settings, number_settings
 from liplearn.estimators.scale_search import constant_and_scale
 from liplearn.estimators.scoring import UnmaskedScore
@@ -127,7 +128,7 @@ class TunedInterpolator(UnmaskedScore, BaseEstimator):  # type: ignore[misc]
         """Half the width of `predict_interval` at each row of X."""
         points = self._points(X)
         radii = np.full(len(points), self.interval_radius(coverage))
-        for queries, errors in remote_errors(self._envelopes(), points, self.usual_distance_):
+        for queries, errors in self._remoteness.errors(points):
             radii[queries] = np.maximum(radii[queries], conformal_radius(errors, coverage))
         seen = self.replicates_
         if seen and (radius := conformal_radius(seen.errors, coverage)) < np.inf:
@@ -143,7 +144,7 @@ class TunedInterpolator(UnmaskedScore, BaseEstimator):  # type: ignore[misc]
         """At these new inputs: `validation_rmse_`, or more if they are remote from the samples."""
         points = self._points(X)
         sizes = np.full(len(points), self.validation_rmse_)
-        for queries, errors in remote_errors(self._envelopes(), points, self.usual_distance_):
+        for queries, errors in self._remoteness.errors(points):
             sizes[queries] = np.maximum(sizes[queries], root_mean_square(errors))
         return root_mean_square(sizes)
 
@@ -151,6 +152,13 @@ class TunedInterpolator(UnmaskedScore, BaseEstimator):  # type: ignore[misc]
         """Whether a feature of each row lies outside its fitted range, where no error is known."""
         points, (low, high) = self._points(X), self.range_
         return np.asarray(((points < low) | (points > high)).any(axis=1))
+
+    @cached_property
+    def _remoteness(self) -> Remoteness:
+        return Remoteness(self._envelopes(), self.usual_distance_)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: value for k, value in super().__getstate__().items() if k != "_remoteness"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state if "structure" in state else _from_release_0_1(state))
@@ -171,7 +179,9 @@ class TunedInterpolator(UnmaskedScore, BaseEstimator):  # type: ignore[misc]
         self.residuals_ = np.maximum(residuals, ROUNDING * validation.y_unit)
         in_order = held_out.errors[np.argsort(held_out.rows)]
         self.drifts_ = bool(self.time_series) and errors_drift(in_order, validation.y_unit)
-        self.usual_distance_ = usual_distance(self._envelopes())
+        envelopes = self._envelopes()
+        self.usual_distance_ = usual_distance(envelopes.metric, envelopes.samples()[0])
+        self.__dict__.pop("_remoteness", None)
         self.replicates_, seen = None, settings.replicates()
         if seen and root_mean_square(seen.errors) > self.validation_rmse_:
             # The model smooths the noise better than each setting's own mean does.
