@@ -8,7 +8,7 @@ from pydantic_core import to_jsonable_python
 from liplearn.analysis.margins import Margins
 from liplearn.benchmarks import Benchmarks
 from liplearn.pipeline.config import Run
-from liplearn.pipeline.style import Style
+from liplearn.plotting.style import Style
 from liplearn.studies import STUDIES, part
 from liplearn.studies.cases import Case, Study
 from liplearn.studies.regression_cases import RegressionCase

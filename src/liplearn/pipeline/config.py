@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError, create_model, field_validator, mode
 from liplearn.analysis.margins import Margins
 from liplearn.benchmarks import Benchmarks
 from liplearn.errors import ConfigError
-from liplearn.pipeline.style import Style
+from liplearn.plotting.style import Style
 from liplearn.schema import Count, Positive, Strict
 from liplearn.studies import STUDIES, part
 from liplearn.studies.cases import Case, Study

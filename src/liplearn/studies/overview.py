@@ -3,7 +3,8 @@
 import pandas as pd
 import seaborn as sns
 
-from liplearn.studies.drawing import Drawing, draw_exponents, panels, shared_legend
+from liplearn.plotting.curves import draw_exponents
+from liplearn.plotting.panels import Drawing, panels, shared_legend
 
 ROLES = {"test": "assumptions hold", "control": "one is broken on purpose"}
 VERDICTS = {"supported": "C2", "inconclusive": "0.75", "contradicted": "C3"}

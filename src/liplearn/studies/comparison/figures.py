@@ -5,19 +5,17 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from liplearn.studies.comparison.claims import at_best_bandwidth, in_the_running, methods, problems
-from liplearn.studies.datasets import each_case, label
-from liplearn.studies.drawing import (
-    THEORY,
+from liplearn.plotting.curves import THEORY, draw_curve, mean_curve
+from liplearn.plotting.panels import (
     Drawing,
-    draw_curve,
     literal,
-    mean_curve,
     nothing_to_show,
     panels,
     shared_legend,
     wrapped_panels,
 )
+from liplearn.studies.comparison.claims import at_best_bandwidth, in_the_running, methods, problems
+from liplearn.studies.datasets import each_case, label
 
 NORMS = {"sup_error": "mean sup error", "l2_error": "mean $L_2$ error"}
 
@@ -63,7 +61,7 @@ def comparison_crossover(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
         if len(rows := table[table["case"].isin(problem["case"].values)])
     }
     styles = _styles(results)
-    figure, grid = wrapped_panels(len(shown), 1.1, r"$\eta$", "slope of the sup error")
+    figure, grid = wrapped_panels(len(shown), r"$\eta$", "slope of the sup error", aspect=1.1)
     for axes, (problem, slopes) in zip(grid, shown.items(), strict=True):
         for row in slopes.itertuples():
             axes.plot(row.eta, row.measured, "o", **styles[row.case])

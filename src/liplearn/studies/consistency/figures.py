@@ -6,15 +6,9 @@ import xarray as xr
 from scipy.stats import binomtest
 
 from liplearn.analysis.regression import recorded
+from liplearn.plotting.curves import draw_curve, mean_curve
+from liplearn.plotting.panels import Drawing, nothing_to_show, panels, shared_legend
 from liplearn.studies.datasets import each_case, has, label
-from liplearn.studies.drawing import (
-    Drawing,
-    draw_curve,
-    mean_curve,
-    nothing_to_show,
-    panels,
-    shared_legend,
-)
 
 THRESHOLDS = [0.2, 0.08]
 GROUPS = {"design": "Designs", "noise": "Noise", "metric": "Metrics", "control": "Controls"}

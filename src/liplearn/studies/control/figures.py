@@ -6,17 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 
 from liplearn.analysis.regression import recorded
-from liplearn.studies.case_panels import case_panels
+from liplearn.plotting.curves import THEORY, draw_curve, draw_rate, mean_curve
+from liplearn.plotting.panels import Drawing, case_panels, nothing_to_show, panels
 from liplearn.studies.datasets import each_case, has, label
-from liplearn.studies.drawing import (
-    THEORY,
-    Drawing,
-    draw_curve,
-    draw_rate,
-    mean_curve,
-    nothing_to_show,
-    panels,
-)
 
 STYLES: dict[str, dict[str, Any]] = {
     "interpolation": {"color": "C0", "label": "interpolation", "zorder": 1.4},
@@ -63,16 +55,16 @@ def control_trajectories(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
         axes.plot(shown["step"], shown["example_reference"], **THEORY, label="reference")
         return table.assign(reference=shown["example_reference"]).reset_index()
 
-    return case_panels(results, draw, "step $n$", "$x_1$")
+    return case_panels(dict(each_case(results)), draw, "step $n$", "$x_1$")
 
 
 def control_portraits(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
-    names = [
-        name
+    cases = {
+        name: case
         for name, case in each_case(results)
         if has(case, "model_error") and label(case, "role") != "control"
-    ]
-    if not names:
+    }
+    if not cases:
         return nothing_to_show("No plant with two states was run.")
     scale = LogNorm(1e-2, 1e1, clip=True)
 
@@ -86,7 +78,7 @@ def control_portraits(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
         cells = case[["portrait_x", "portrait_y", "model_error"]]
         return cells.reset_coords(drop=True).to_dataframe()
 
-    figure, table = case_panels(results.sel(case=names), draw, "$x_1$", "$x_2$", aspect=0.9)
+    figure, table = case_panels(cases, draw, "$x_1$", "$x_2$", aspect=0.9)
     mesh = figure.axes[0].collections[0]
     figure.colorbar(mesh, ax=figure.axes, label=r"$\|f - \hat f\|_1$", extend="both", aspect=40)
     return Drawing(figure, table)
@@ -113,6 +105,7 @@ def _errors(results: xr.Dataset, name: str, ylabel: str) -> Drawing:
         shown = table["mean"][table["mean"].between(*SHOWN_ERRORS)]
         low, high = (shown.min(), shown.max()) if len(shown) else SHOWN_ERRORS
         axes.set(yscale="log", ylim=(low / 3, high * 3))
+        axes.tick_params(which="minor", labelleft=False)
         for learner, curve in curves.items():
             if curve["mean"].max() > 0:
                 draw_curve(axes, curve, **STYLES[learner])
@@ -122,4 +115,4 @@ def _errors(results: xr.Dataset, name: str, ylabel: str) -> Drawing:
             )
         return table
 
-    return case_panels(results, draw, "step $n$", ylabel)
+    return case_panels(dict(each_case(results)), draw, "step $n$", ylabel)

@@ -1,15 +1,9 @@
 import pandas as pd
 import xarray as xr
 
+from liplearn.plotting.curves import draw_curve, mean_curve
+from liplearn.plotting.panels import Drawing, nothing_to_show, panels, shared_legend
 from liplearn.studies.datasets import each_case, label
-from liplearn.studies.drawing import (
-    Drawing,
-    draw_curve,
-    mean_curve,
-    nothing_to_show,
-    panels,
-    shared_legend,
-)
 from liplearn.studies.lacki.claims import constant_gap
 
 SHOWN_SIZES = 3

@@ -9,8 +9,9 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from liplearn.fitting.assessment import INTERPOLATION, LINEAR, NEIGHBOURS, ON_RESIDUALS
+from liplearn.plotting.curves import THEORY
+from liplearn.plotting.panels import Drawing, case_panels, literal
 from liplearn.studies.datasets import each_case, has, label
-from liplearn.studies.drawing import THEORY, Drawing, literal, panels, shared_legend
 from liplearn.studies.measurements.claims import best_interpolation
 
 COLOURS = {INTERPOLATION: "C0", ON_RESIDUALS: "C2", LINEAR: "C1", NEIGHBOURS: "C4"}
@@ -26,22 +27,16 @@ def measurements_predictions(results: xr.Dataset, claims: pd.DataFrame) -> Drawi
         draw = _free_runs if summary["interval"] is None else _against_measured
         return draw(axes, case.dropna("point", subset=["row"]), summary)
 
-    drawing = _by_case(results, panel, aspect=0.7)
-    shared_legend(drawing.figure, columns=2 if results.sizes["case"] == 1 else 4)
-    return drawing
+    return _by_case(results, panel, aspect=0.7)
 
 
 def _by_case(results: xr.Dataset, panel: Panel, aspect: float) -> Drawing:
-    count = results.sizes["case"]
-    columns = min(count, max(2, round(math.sqrt(count / 2))))
-    figure, grid = panels(-(-count // columns), columns, aspect=aspect)
-    tables = {}
-    for axes, (name, case) in zip(grid, each_case(results), strict=False):
-        tables[name] = panel(axes, case, json.loads(label(case, "summary")))
-        axes.set(title=name)
-    for axes in grid[count:]:
-        axes.remove()
-    return Drawing(figure, pd.concat(tables, names=["case"]).reset_index("case"))
+    def draw(axes: Axes, case: xr.Dataset) -> pd.DataFrame:
+        return panel(axes, case, json.loads(label(case, "summary")))
+
+    cases = dict(each_case(results))
+    columns = max(2, round(math.sqrt(len(cases) / 2)))
+    return case_panels(cases, draw, aspect=aspect, legend_columns=4, columns=columns)
 
 
 def _errors(axes: Axes, case: xr.Dataset, summary: dict[str, Any]) -> pd.DataFrame:

@@ -2,15 +2,15 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 
-from liplearn.studies.case_panels import case_panels
-from liplearn.studies.datasets import has, label
-from liplearn.studies.drawing import Drawing, draw_curve, draw_rate, mean_curve
+from liplearn.plotting.curves import draw_curve, draw_rate, mean_curve
+from liplearn.plotting.panels import Drawing, case_panels
+from liplearn.studies.datasets import each_case, has, label
 
 ESTIMATES = ["mean", "low", "high"]
 
 
 def online_errors(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
-    return case_panels(results, _draw, "step $n$", "one-step error")
+    return case_panels(dict(each_case(results)), _draw, "step $n$", "one-step error")
 
 
 def _draw(axes: Axes, case: xr.Dataset) -> pd.DataFrame:
@@ -26,4 +26,5 @@ def _draw(axes: Axes, case: xr.Dataset) -> pd.DataFrame:
         draw_curve(axes, curve, color=f"C{number}", label=curve["quantity"][0])
     if label(case, "regular_sampling") and label(case, "role") != "control":
         draw_rate(axes, curves[0], label(case, "exponent"), label="predicted rate")
+    axes.tick_params(which="minor", labelleft=False)
     return pd.concat(curves)

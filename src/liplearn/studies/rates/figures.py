@@ -8,18 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator
 
 from liplearn.analysis.regression import slope
+from liplearn.plotting.curves import THEORY, draw_curve, draw_exponents, draw_rate, mean_curve
+from liplearn.plotting.panels import Drawing, panels, shared_legend, wrapped_panels
 from liplearn.studies.datasets import each_case, label
-from liplearn.studies.drawing import (
-    THEORY,
-    Drawing,
-    draw_curve,
-    draw_exponents,
-    draw_rate,
-    mean_curve,
-    panels,
-    shared_legend,
-    wrapped_panels,
-)
 
 OTHER_COLOURS = ["C4", "C5", "C9"]
 
@@ -89,7 +80,7 @@ def _by_panel(
     ylabel: str,
 ) -> Drawing:
     groups = dict(_groups(results))
-    figure, grid = wrapped_panels(len(groups), 0.85, "$n$", ylabel)
+    figure, grid = wrapped_panels(len(groups), "$n$", ylabel, aspect=0.85)
     tables = []
     for axes, (title, cases) in zip(grid, groups.items(), strict=True):
         tables += [curve(axes, name, results.sel(case=name), style) for name, style in cases]

@@ -6,20 +6,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, ScalarFormatter
 
+from liplearn.plotting.curves import THEORY, draw_curve, draw_rate, mean_curve
+from liplearn.plotting.panels import Drawing, case_panels, nothing_to_show, panels, shared_legend
 from liplearn.problems.processes import Step
 from liplearn.studies.datasets import label
-from liplearn.studies.drawing import (
-    THEORY,
-    Drawing,
-    draw_curve,
-    draw_rate,
-    mean_curve,
-    nothing_to_show,
-    panels,
-    shared_legend,
-)
 from liplearn.studies.universality.reading import cases_with, error_parts, floor_cases, runs
 
+EXCESS = r"population risk $- \mathcal{V}^*$"
 NETWORKS = ["paper", "power", "fixed", "unbounded"]
 STYLES: dict[str, dict[str, Any]] = {
     "paper": {"label": "paper's schedule", "color": "C0", "marker": "o"},
@@ -43,19 +36,16 @@ def universality_excess(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     cases = cases_with(results, "population")
     if not cases:
         return nothing_to_show("No case makes forecasts.")
-    columns = min(len(cases), 3)
-    figure, grid = panels(-(-len(cases) // columns), columns, aspect=0.85, sharey=True)
-    tables = []
-    for axes, (name, case) in zip(grid, cases.items(), strict=False):
+
+    def draw(axes: Axes, case: xr.Dataset) -> pd.DataFrame:
+        tables = []
         for forecaster, run in runs(case, *STYLES).items():
-            tables.append(mean_curve(run["population"], case=name, forecaster=forecaster))
+            tables.append(mean_curve(run["population"], forecaster=forecaster))
             draw_curve(axes, tables[-1], **STYLES[forecaster])
-        axes.set(title=name, xlabel="$T$")
-    for axes in grid[::columns]:
-        axes.set(ylabel=r"population risk $- \mathcal{V}^*$")
-    for axes in grid[len(cases) :]:
-        axes.remove()
-    return _finish(figure, tables, legend_columns=2 * min(columns, 2))
+        axes.set(xlabel="$T$")
+        return pd.concat(tables)
+
+    return case_panels(cases, draw, ylabel=EXCESS, aspect=0.85, legend_columns=4, sharey=True)
 
 
 def universality_losses(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
@@ -95,7 +85,7 @@ def universality_floor(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
         floor = pd.concat(tables).sort_values("lipschitz")
         formula = f"${Step.FLOOR:.5g} / L$"
         left.plot(floor["lipschitz"], floor["floor"], label=formula, **THEORY)
-        left.set(title=name, xlabel="$L$", ylabel=r"population risk $- \mathcal{V}^*$")
+        left.set(title=name, xlabel="$L$", ylabel=EXCESS)
         left.xaxis.set_major_formatter(ScalarFormatter())
         left.xaxis.set_major_locator(LogLocator(base=2))
         left.legend()

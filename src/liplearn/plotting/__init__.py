@@ -1,0 +1,1 @@
+"""What the figures share: the style, the grid of panels, and the table behind a figure."""
