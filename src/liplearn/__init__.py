@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from liplearn.estimators.selection import select_by_simulation as select_by_simulation
     from liplearn.estimators.strategy import OnlineStrategy as OnlineStrategy
     from liplearn.estimators.tuned import TunedInterpolator as TunedInterpolator
+    from liplearn.files.models import load as load
+    from liplearn.files.models import save as save
     from liplearn.neural.network import LipschitzNetwork as LipschitzNetwork
 
 # Loaded on first use: every job of the workflow pays for its imports.
@@ -25,6 +27,8 @@ _MODULES = {
     "LipschitzNetwork": "neural.network",
     "LipschitzRegressor": "estimators.regressor",
     "OnlineStrategy": "estimators.strategy",
+    "load": "files.models",
+    "save": "files.models",
 }
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from liplearn import LACKI, LaggedModel, LipschitzInterpolator, TunedInterpolator
+from liplearn import LACKI, LipschitzInterpolator
 
 
 def write(name, model, *arguments):
@@ -30,6 +30,3 @@ if __name__ == "__main__":
     write("interpolator-single", LipschitzInterpolator(1, 0).fit(line, X[:, 0]), queries)
     write("interpolator-refuted", LipschitzInterpolator(0.1, 0).fit(X, y[:, 0]), queries)
     write("lacki", LACKI(0.05, kappa=1.5).fit(X, y[:, 0]).set_params(kappa=9), queries)
-    write("tuned", TunedInterpolator().fit(X, y[:, 0]), queries)
-    lagged = LaggedModel(TunedInterpolator(), lags=1, on_residuals=True).fit(X, y[:, 0])
-    write("lagged", lagged, X[:6], y[:6, 0])

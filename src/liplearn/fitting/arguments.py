@@ -63,5 +63,5 @@ def add_fit_arguments(parser: ArgumentParser) -> None:
     add("--json", action="store_true", help="print JSON instead of text")
     add("--predict", type=Path, metavar="FILE", help="predict for the rows of a second file")
     add("--output", type=Path, metavar="CSV", help="for those (default: predictions.csv)")
-    add("--save", type=Path, metavar="PICKLE", help="save the model, fitted to all rows")
+    add("--save", type=Path, metavar="FILE", help="save the model: NetCDF if *.nc, else a pickle")
     add("--force", action="store_true", help="replace those files if they exist")

@@ -7,12 +7,17 @@ import sys
 from argparse import Namespace
 from io import TextIOWrapper
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 from tqdm import tqdm
 
+from liplearn.estimators.bounded import TunedWithBounds
 from liplearn.files.atomic import replacing
+from liplearn.files.models import save
+from liplearn.files.tables.table import Table
 from liplearn.fitting.assess import assess, read_task
+from liplearn.fitting.bounds import bounding_model
 from liplearn.fitting.prediction import predict, read_queries, refit, remarks
 from liplearn.fitting.summary import as_text, summarise
 from liplearn.fitting.task import FitTask
@@ -54,11 +59,20 @@ def fit(arguments: Namespace) -> None:
             print(f"{arguments.predict}: {note}", file=sys.stderr)
         print(f"Wrote {len(predictions):,} predictions to {output}.", file=sys.stderr)
     if arguments.save:
-        with replacing(arguments.save) as partial:
-            partial.write_bytes(pickle.dumps(model))
+        _save(model, arguments.save, table, task)
         print(f"Saved the model to {arguments.save}.", file=sys.stderr)
     for remark in remarks(model, predictions):
         print(remark, file=sys.stderr)
+
+
+def _save(model: Any, path: Path, table: Table, task: FitTask) -> None:
+    if path.suffix.lower() != ".nc":
+        with replacing(path) as partial:
+            partial.write_bytes(pickle.dumps(model))
+    elif task.lipschitz is None:
+        save(model, path)
+    else:
+        save(TunedWithBounds.from_fitted(model, bounding_model(table, task, slice(None))), path)
 
 
 def _task(arguments: Namespace) -> FitTask:
