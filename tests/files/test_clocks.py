@@ -33,6 +33,7 @@ def starts(table):
         ("elapsed_s", np.arange(COUNT)[::-1] / 2),
         ("year", 1990 + np.arange(COUNT) // 40),
         ("when", STAMPS),
+        ("datenum", 739_000 + np.arange(COUNT) / 24),
     ],
 )
 def test_a_counter_or_clock_is_an_input_only_if_named_or_alone(read, name, values):
@@ -62,6 +63,7 @@ def test_a_counter_or_clock_is_an_input_only_if_named_or_alone(read, name, value
         ("t", (20 + np.sin(np.arange(COUNT) / 5)).round(1)),
         ("time", np.random.default_rng(1).random(COUNT)),
         ("NO", np.random.default_rng(1).permutation(900)[:COUNT]),
+        ("ID (mm)", np.random.default_rng(1).permutation(900)[:COUNT]),
         ("dead time", np.random.default_rng(1).random(COUNT)),
     ],
 )
@@ -87,6 +89,13 @@ def test_other_columns_stay_inputs_in_the_files_order(read, name, values, is_ser
         "%a %b %d %H:%M:%S %Y",
         "%H:%M %d.%m.%Y",
         "%d/%m/%y %H:%M",
+        "%y.%m.%d %H:%M",
+        "%d/%m/%Y %Hh%M",
+        "%d.%m.%Y %H.%M",
+        "%Y-%m-%d_%H-%M-%S",
+        "%Y%m%d_%H%M%S",
+        "%d%b%Y:%H:%M:%S",
+        "%Y年%m月%d日 %H:%M",
     ],
 )
 def test_dates_in_any_order_give_the_rows_from_old_to_new_in_seconds_since_1970(read, spelling):
@@ -104,6 +113,55 @@ def test_a_time_of_day_is_read_with_its_date_or_alone(read, spelling):
     for saved in shuffled(frame), frame.drop(columns="day"), frame.drop(columns="day")[::-1]:
         table = read(saved, is_series=True)
         assert (table.y.tolist(), starts(table)) == (frame.y.tolist(), [50])
+
+
+@pytest.mark.parametrize(
+    ("spelling", "halves"), [("%p %I:%M", ("上午", "下午")), ("%I:%M %p", ("a. m.", "p. m."))]
+)
+def test_the_halves_of_a_day_may_have_local_names(read, spelling, halves):
+    dates = STAMPS.strftime(f"%Y/%m/%d {spelling}")
+    frame = log(date=dates.str.replace("AM", halves[0]).str.replace("PM", halves[1]))
+    table = read(frame[::-1], inputs=["date"])
+    assert table.X[:, 0].tolist() == [stamp.timestamp() for stamp in STAMPS]
+
+
+@pytest.mark.parametrize("first", ["1960", "1995", "2001"])
+@pytest.mark.parametrize("spelling", ["%b-%y", "%d.%m.%y"])
+def test_years_of_two_digits_stay_in_one_stretch(read, first, spelling):
+    months = pd.date_range(first, periods=COUNT, freq="MS")
+    table = read(log(date=months.strftime(spelling)), inputs=["date"])
+    assert table.X[:, 0].tolist() == [stamp.timestamp() for stamp in months]
+
+
+@pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%m/%d/%Y"])
+def test_dates_that_a_spreadsheet_half_converted_are_put_right(read, spelling):
+    days = pd.date_range("2024", periods=COUNT)
+    cells = np.where(days.day <= 12, days.strftime("%Y-%d-%m"), days.strftime(spelling))
+    table = read(log(date=cells), inputs=["date"])
+    assert table.X[:, 0].tolist() == [stamp.timestamp() for stamp in days]
+
+
+@pytest.mark.parametrize("spelling", ["%b %d", "%d-%b", "%m/%d %H:%M", "day %j"])
+def test_lags_never_run_against_a_clock_that_is_not_read(read, spelling):
+    frame = log(date=pd.date_range("2024", periods=COUNT).strftime(spelling))
+    table = read(frame, is_series=True)
+    assert (table.clock, table.y.tolist(), starts(table)) == (None, frame.y.tolist(), [])
+    assert "Not used as a clock" in table.notes[-1]
+    with pytest.raises(ValueError, match=r"row 2, column 'date'.*newest row"):
+        read(frame[::-1], is_series=True)
+
+
+def test_a_clock_that_was_unset_stays_before_the_present(read):
+    frame = log(4, date=["01.01.70", "02.01.70", "13.05.24", "14.05.24"])
+    assert read(frame).y.tolist() == frame.y.tolist()
+
+
+def test_whole_seconds_of_a_slightly_slower_logger_are_no_gaps_but_lost_rows_are(read):
+    slower = pd.date_range("2024", periods=COUNT, freq="1130ms").floor("s")
+    assert starts(read(log(date=slower), is_series=True)) == []
+    exact = log(date=pd.date_range("2024", periods=COUNT, freq="s"))
+    for lost in range(5, 115, 10), [3, 8, 25, 29, 50, 58, 61, 90, 96, 110]:
+        assert len(starts(read(exact.drop(lost), is_series=True))) == len(lost)
 
 
 def local(start, step, zone):

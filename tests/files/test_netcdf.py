@@ -135,3 +135,20 @@ def test_a_result_that_another_program_has_changed_still_opens(path):
     with netCDF4.Dataset(path, "a") as file:
         file.remark = "mine"
     assert read_results(path).remark == "mine"
+
+
+def test_absolute_time_is_a_clock(path):
+    days = np.r_[20240110:20240132, 20240201:20240219]
+    write(path, row=("f8", days + 0.5, {"units": "day as %Y%m%d.%f"}), y=("f8", Y, {}))
+    table = read_table(path, "y", ["row"], is_series=True)
+    assert table.X[0, 0] == np.datetime64("2024-01-10T12", "s").astype(int)
+    assert not table.runs.any()
+
+
+def test_a_group_is_read_with_the_coordinates_of_its_parent(path):
+    write(path, row=("f8", np.arange(len(Y))[::-1], {"units": "days since 2024-01-01"}))
+    with netCDF4.Dataset(path, "a") as file:
+        file.createGroup("settings").createVariable("gain", "f8")
+        file.createGroup("data").createVariable("y", "f8", "row")[:] = Y[::-1]
+    for inputs in [], ["row"]:
+        assert read_table(path, "y", inputs, is_series=True).y.tolist() == Y.tolist()

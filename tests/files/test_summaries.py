@@ -22,6 +22,12 @@ LAYOUTS = {
         NAMED,
         *(summary(NAMED, kind, label(kind)) for kind in ("min", "sum", "mean", "std", "max")),
     ],
+    "footer in other languages": lambda label: [
+        NAMED,
+        summary(NAMED, "mean", label("平均")),
+        summary(NAMED, "std", label("Standardabweichung")),
+        summary(NAMED, "sem", label("erreur type")),
+    ],
     "subtotals": lambda label: [
         *(part for rows in GROUPS for part in (rows, summary(rows, "sum", label("North Total")))),
         summary(NAMED, "sum", label("Grand Total")),

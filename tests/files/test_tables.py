@@ -59,6 +59,9 @@ WITH_HEADER = {
     "aligned with decimal commas": aligned(decimal=","),
     "aligned by tabs": csv(sep="\t").replace("\t-", "\t\t-").replace("temp °C", '"temp °C"'),
     "comment as header": "# " + csv(),
+    "MATLAB's comment as header": '% speed "temp °C" power\n' + csv(sep=" ", header=False),
+    "R's row names": '"speed" "temp °C" "power"\n'
+    + csv(FRAME.rename(str), sep=" ", header=False, index=True, quoting=2),
     "typographic minus": csv().replace("-", "−"),
     "index without a name": csv(index=True),
     "text and dates": csv(FRAME.assign(site="a; b, c", day="31.01.2024")),

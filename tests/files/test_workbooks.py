@@ -46,6 +46,13 @@ def test_a_hidden_sheet_is_read_only_by_name(path):
         read_table(path, "z")
 
 
+def test_a_value_that_is_merged_down_a_column_holds_for_its_rows(path):
+    frame = pd.DataFrame({"x": [4, 4, 4, 7, 7, 2], "z": [3, 8, 5, 3, 9, 5], "y": np.sin(range(6))})
+    frame.set_index(["x", "z"]).to_excel(path)
+    table = read_table(path, "y")
+    np.testing.assert_allclose(np.c_[table.X, table.y], frame)
+
+
 def test_faulty_styles_do_not_matter(path):
     save(path, data=ROWS)
     rewrite(path, b"</fills>", b"<fill/></fills>")

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from liplearn.arrays import Floats, Integers
-from liplearn.files.tables.cells import words
+from liplearn.files.tables.cells import HEAD_ROWS, words
 from liplearn.files.tables.columns import Column
 from liplearn.files.tables.dates import DAY, Dates, read_compact_dates, read_dates
 from liplearn.files.tables.steps import find_gaps, runs_one_way, ticks
@@ -20,7 +21,7 @@ def _set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-DATE_WORDS = _set("timestamp datetime date year datum jahr fecha")
+DATE_WORDS = _set("timestamp datetime datenum date year datum jahr fecha")
 CLOCK_WORDS = DATE_WORDS | _set("time elapsed uptime zeit temps tiempo")
 # These name a clock only where they stand alone: `hours`, but not `hours_of_sun`.
 TIME_UNITS = _set(
@@ -97,6 +98,16 @@ def main_clock(clocks: Sequence[Clock], experiments: Experiments) -> Clock | Non
     return max(clocks, key=merit) if len(clocks) > 1 else next(iter(clocks), None)
 
 
+def unread_direction(column: Column) -> int:
+    """1 or -1 for text under a clock's name whose numbers mostly rise or fall, and otherwise 0."""
+    if not column.is_text or column.is_mostly_numbers or not _clock_words(column.name):
+        return 0
+    stamps = [[*map(int, re.findall(r"\d{1,18}", cell))] for cell in column.text[:HEAD_ROWS]]
+    rises = [later > earlier for earlier, later in pairwise(stamps) if later != earlier]
+    share = np.mean(rises) if len(rises) >= FEWEST_LEVELS else 0.5
+    return int(share > 0.8) - int(share < 0.2)
+
+
 def is_counter(column: Column, experiments: Experiments) -> bool:
     """Whole numbers that count the rows from 0 or 1, or that are called an id and seldom repeat."""
     if not column.is_mostly_numbers or column.cells.dtype.kind == "b":
@@ -116,7 +127,9 @@ def is_counter(column: Column, experiments: Experiments) -> bool:
 
 
 def is_called_id(name: str) -> bool:
-    return bool(ID_WORDS & {*words(name)[:1], *words(name)[-1:]})
+    """`ID (mm)` is an inner diameter."""
+    has_length = re.search(r"(?i)[(\[_ ](?:[mcµμu]?m|in|inch(?:es)?)[)\]]?$", name)
+    return not has_length and bool(ID_WORDS & {*words(name)[:1], *words(name)[-1:]})
 
 
 def _varies(times: Floats) -> bool:

@@ -19,16 +19,31 @@ _CLEAR = (*_FULL_YEAR, "%d %b %y", "%b %d %y", "%b %y", "%G w %V %u")
 _DAY_FIRST = (*_CLEAR, "%d %m %Y", "%d %m %y")
 _MONTH_FIRST = (*_CLEAR, "%m %d %Y", "%m %d %y")
 _YEAR_FIRST = (*_CLEAR, "%y %m %d")
+# A spreadsheet turns the dates that its own order allows into dates, and leaves the rest as text.
+_HALF_SWAPPED = ("%Y %d %m", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y")
 _COMPACT = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+ ?(?:Z|[-+][\d:]+)?)?|\d{8}T\d{4,6}Z?|")
-# As in "Thu Feb 1 09:30:00 2024" and "09:30 01.02.2024".
-_TIME_WITHIN = re.compile(r"^([^:]*?)(\d+:[\d:]+(?: ?[AP]M)?)(?: [A-Z]+)?,? (\w[^:]*\d\d)$")
+# Stamps that are first rewritten as a date, a space and a time with colons.
+_RESPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
+    # 01FEB2024:09:30:00
+    r"(?<=[a-zA-Z])(/?\d{4}):": r"\1 ",
+    # 2024-02-01_09-30-00, 1.2.2024 9.30 and 01/02/2024 09h30
+    r"^(\w+\W+\w+\W+\d+)[ _T](\d\d?)[-._h](\d\d)(?:[-._](\d\d))?$": (
+        lambda at: f"{at[1]} {at[2]}:{at[3]}:{at[4] or 0}"
+    ),
+    # 20240201_093000
+    r"^(\d{8})[ _-](\d\d)(\d\d)(\d\d)?$": lambda at: f"{at[1]} {at[2]}:{at[3]}:{at[4] or 0}",
+    # Before and after noon, in Chinese, Japanese and Korean
+    r"(?:(上午|午前|오전)|下午|午後|오후) ?(.+)": lambda at: f"{at[2]} {'AM' if at[1] else 'PM'}",
+    # Thu Feb 1 09:30:00 2024 and 09:30 01.02.2024
+    r"^([^:]*?)(\d+:[\d:]+(?: ?[AP]M)?)(?: [A-Z]+)?,? (\w[^:]*\d\d)$": r"\1 \3 \2",
+}
 _TIME = re.compile(
     r"(?:(?P<days>\d+) days?,? )?"
     r"(?P<first>\d+)(?::|(?P<dots>\.)(?=\d\d\.\d\d$))(?P<second>[0-5]?\d)"
     r"(?:(?(dots)\.|:)(?P<third>[0-6]?\d(?:[.,:]\d+)?)|(?P<fraction>[.,]\d+))?"
-    r"\s*(?:(?P<half>[ap])\.?m\.?)?\s*[a-z]{0,4}"
+    r"\s*(?:(?P<half>[ap])\.?\s?m\.?)?\s*[a-z]{0,4}"
     r"\s*(?:(?P<sign>[-+])(?P<zone>\d\d):?(?P<part>\d\d)?)?",
     re.IGNORECASE,
 )
@@ -53,13 +68,14 @@ def read_dates(column: Column) -> Dates | None:
         return None
     if _count(timed) > _count(stamped):
         return Dates([_each_once(_time_of_day, column.text)], has_days=False)
-    return Dates(_read_stamps(column.text))
+    readings = _read_stamps(column.text)
+    return Dates(readings) if _count(readings[0]) else None
 
 
 def read_compact_dates(values: Floats) -> Dates | None:
     """Numbers such as 20240131, if all are."""
     known = values[~np.isnan(values)]
-    digits = len(f"{known.max():.0f}")
+    digits = len(f"{known.max(initial=0):.0f}")
     if digits not in _COMPACT or (known % 1).any():
         return None
     if not 1800 <= known.min() // 10 ** (digits - 4) <= known.max() // 10 ** (digits - 4) < 2200:
@@ -77,8 +93,9 @@ def _read_stamps(cells: NDArray[np.object_]) -> list[Floats]:
         seconds = _seconds(pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce"))
         if not cells[np.isnan(seconds)].any():
             return [seconds]
-    if any(map(_TIME_WITHIN.fullmatch, cells[:10])):
-        cells = np.array([_TIME_WITHIN.sub(r"\1 \3 \2", cell) for cell in cells], object)
+    for pattern, respelling in _RESPELLINGS.items():
+        if any(re.search(pattern, cell) for cell in cells[:10]):
+            cells = np.array([re.sub(pattern, respelling, cell) for cell in cells], object)
     # Dates and times repeat far more often than the two together.
     cuts = [max(cell.find(":") - 2, 0) if ":" in cell else len(cell) for cell in cells]
     codes, days = pd.factorize(
@@ -86,13 +103,17 @@ def _read_stamps(cells: NDArray[np.object_]) -> list[Floats]:
     )
     times = np.array([c[at:] or "0:00" for c, at in zip(cells, cuts, strict=True)], object)
     plain = pd.Series(map(_plain_date, days), dtype=object)
+    if _lacks_years(plain):
+        return [np.full(len(cells), np.nan)]
     is_dotted = any(re.match(r"\d+\.\d+\.", day) for day in days[:10])
-    orders = [_DAY_FIRST] if is_dotted else [_DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST]
+    orders = [_DAY_FIRST, _YEAR_FIRST] if is_dotted else [_DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST]
     readings = [_read_days(plain, formats) for formats in orders]
     # Two digits for a leading year are rare, and so count only where they bring the dates closer.
-    if len(readings) > 2 and _count(readings[2]) == max(map(_count, readings[:2])) > 0:
-        spans = [np.nanmax(r) - np.nanmin(r) for r in readings if _count(r) == _count(readings[2])]
-        readings = readings if spans[-1] < min(spans[:-1]) else readings[:2]
+    if _count(readings[-1]) == max(map(_count, readings[:-1])) > 0:
+        spans = [np.nanmax(r) - np.nanmin(r) for r in readings if _count(r) == _count(readings[-1])]
+        readings = readings if spans[-1] < min(spans[:-1]) else readings[:-1]
+    if 0 < plain.str.match(r"\d{4} ").sum() < plain.str.match(r"\d").sum():
+        readings.append(_read_days(plain, _HALF_SWAPPED))
     best: list[Floats] = []
     for reading in readings:
         is_new = not any(np.array_equal(reading, other, equal_nan=True) for other in best)
@@ -114,17 +135,37 @@ def _plain_date(text: str) -> str:
     text = re.sub(r"(?<=\d{4})-?w(\d\d)$", r" w \1 1", text)
     text = re.sub(r"(?<=\d{4})m(?=\d\d$)", " ", text)
     text = re.sub(r"^(\d{4})(\d\d)(\d\d)\b", r"\1 \2 \3", text)
-    parts = re.findall(r"\d+|[^\W\d_]+", text)
+    parts = re.findall(r"\d+|[^\W\d_年月日년월일]+", text)
     return " ".join(part if part.isdigit() else part[:3] for part in parts)
+
+
+def _lacks_years(plain: pd.Series) -> bool:
+    """Jan 01, Jan 02 are days, and Jan 01, Feb 01 are the months of 2001."""
+    months = plain.str.extract(r"^([a-z]{3}) (?:[0-2]\d|3[01])$")[0]
+    return bool((months == months.shift()).mean() > 0.5)
 
 
 def _read_days(plain: pd.Series, formats: Sequence[str]) -> Floats:
     seconds = np.full(len(plain), np.nan)
     for spelling in formats:
         unread = np.isnan(seconds)
-        seconds[unread] = _seconds(pd.to_datetime(plain[unread], format=spelling, errors="coerce"))
+        stamps = pd.to_datetime(plain[unread], format=spelling, errors="coerce")
+        seconds[unread] = _seconds(_in_one_stretch(stamps) if "%y" in spelling else stamps)
     # Part numbers such as 1001-07 are no dates.
     return np.where((seconds > -400 * 365 * DAY) & (seconds < 300 * 365 * DAY), seconds, np.nan)
+
+
+def _in_one_stretch(stamps: pd.Series) -> pd.Series:
+    """Years of two digits are read as 1969 to 2068, which would tear a record from 1960 in two."""
+    known = stamps.dropna().sort_values()
+    if len(known) < 2:
+        return stamps
+    steps, century = known.diff(), pd.DateOffset(years=100)
+    cut = known[steps.idxmax()]
+    # A logger whose clock was unset jumps from 1970 to the present.
+    if cut.year < 2030 or steps.max() <= known.iloc[0] + century - known.iloc[-1]:
+        return stamps
+    return stamps.where(stamps < cut, stamps - century)
 
 
 def _time_of_day(text: str) -> float:

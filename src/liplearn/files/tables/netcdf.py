@@ -15,7 +15,7 @@ from liplearn.arrays import Floats
 from liplearn.files.damage import check_netcdf, open_netcdf
 from liplearn.files.tables.cells import Cells, name_key, quoted
 from liplearn.files.tables.columns import is_same, marker_numbers
-from liplearn.files.tables.dates import DAY, HOUR
+from liplearn.files.tables.dates import DAY, HOUR, read_compact_dates
 from liplearn.files.tables.options import FileOptions, check_shape
 
 SECONDS = {"nano": 1e-9, "micro": 1e-6, "milli|ms": 1e-3, "s": 1, "min": 60, "h": HOUR, "d": DAY}
@@ -39,7 +39,7 @@ def read_netcdf(path: Path, asked: Sequence[str], options: FileOptions) -> Cells
 
 def _read_grid(file: netCDF4.Dataset, asked: Sequence[str], markers: Sequence[str]) -> Cells:
     keys = {name_key(name) for names in asked for name in (names, *names.split(","))}
-    variables = file.variables
+    variables = _find_variables(file, keys)
     sizes = {name: _sizes(variable) for name, variable in variables.items()}
     wanted = [sizes[name] for name in variables if name_key(name) in keys] or [*sizes.values()]
     grid = max(wanted, key=lambda of_one: np.prod([*of_one.values()], dtype=float), default={})
@@ -63,6 +63,16 @@ def _read_grid(file: netCDF4.Dataset, asked: Sequence[str], markers: Sequence[st
     others = [name for name in variables if name not in names]
     notes = (f"Left out as not measured at each row: {quoted(others)}.",) if others else ()
     return Cells(body, [*columns], notes=notes, is_grid=sum(size > 1 for size in grid.values()) > 1)
+
+
+def _find_variables(group: netCDF4.Dataset, keys: set[str]) -> dict[str, Any]:
+    """Those of the first group with most of the ones asked for, and its parents' coordinates."""
+    choices = [group.variables]
+    for child in group.groups.values():
+        shared = group.dimensions.keys() - child.dimensions.keys()
+        inherited = {name: v for name, v in group.variables.items() if name in shared}
+        choices.append(inherited | _find_variables(child, keys))
+    return max(choices, key=lambda variables: len(keys & set(map(name_key, variables))))
 
 
 def _sizes(variable: Any) -> dict[str, int]:
@@ -146,6 +156,9 @@ def _unpack(stored: NDArray[Any], attributes: dict[str, Any], markers: Sequence[
 @np.errstate(invalid="ignore")
 def _as_dates(values: Floats, units: str, calendar: Any) -> NDArray[np.datetime64] | None:
     """By the time since 1970 in the file's own calendar, so that even steps stay even."""
+    # CDO's absolute time
+    if units.startswith("day as %Y%m%d") and (days := read_compact_dates(values.ravel() // 1)):
+        return _stamps(days.readings[0].reshape(values.shape) + DAY * (values % 1))
     unit, since, origin = units.strip().partition(" since ")
     if not since:
         return None
@@ -168,4 +181,8 @@ def _as_dates(values: Floats, units: str, calendar: Any) -> NDArray[np.datetime6
             seconds = begins + months % 1 * (ends - begins) + (start.day - 1) * DAY
     if seconds is None or (np.abs(seconds) > 9e12).any():
         return None
+    return _stamps(seconds)
+
+
+def _stamps(seconds: Floats) -> NDArray[np.datetime64]:
     return np.round(seconds * 1e6).astype("datetime64[us]")

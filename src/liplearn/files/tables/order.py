@@ -9,7 +9,7 @@ import pandas as pd
 
 from liplearn.arrays import Booleans, Floats, Integers
 from liplearn.files.tables.cells import STRAY_QUOTE, list_rows
-from liplearn.files.tables.clocks import Clock, Experiments, is_called_id
+from liplearn.files.tables.clocks import Clock, Experiments, is_called_id, unread_direction
 from liplearn.files.tables.columns import Column
 from liplearn.files.tables.steps import (
     across_midnight,
@@ -125,6 +125,19 @@ def refuse_mixed_series(clock: Clock, columns: Sequence[Column]) -> None:
                     f"{clock.name!r} repeats for each {column.name!r}, as if for several series. "
                     f"Name {column.name!r} as the experiment, or give each row its own time"
                 )
+
+
+def report_unread_clocks(columns: Sequence[Column], must_rise: bool) -> list[str]:
+    """Notes on clocks in a spelling that is not read. Lags must not run against one."""
+    notes = []
+    for column in columns:
+        if direction := unread_direction(column):
+            fault = f"{column.place(0)}: {column.text[0][:40]!r} is no date or time that is read"
+            remedy = "Write it like 2024-01-31 18:00, or as a number"
+            if direction < 0 and must_rise:
+                raise ValueError(f"{fault}, and the newest row seems to come first. {remedy}")
+            notes.append(f"Not used as a clock: {fault}. {remedy}.")
+    return notes
 
 
 def refuse_two_readings(clock: Clock) -> None:

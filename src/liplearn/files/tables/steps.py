@@ -8,6 +8,7 @@ from liplearn.files.tables.dates import DAY, HOUR
 WEEKENDS = ("1111100", "1111001", "1111110")
 SUNDAY = 3  # in days since 1970, modulo 7
 MONTHS_OF_CLOCK_CHANGES = (3, 4, 9, 10, 11)
+FEWEST_CARRIES = 8
 
 
 def runs_one_way(times: Floats) -> bool:
@@ -74,7 +75,20 @@ def find_gaps(times: Floats, has_days: bool) -> Booleans:
     jitter = usual - np.quantile(steps[steps > 0], 0.1)
     # Events that come at random have no usual step to speak of.
     allowed = 20 * usual if jitter > 0.6 * usual else usual + max(0.55 * usual, 4 * jitter)
-    return np.asarray(steps > allowed)
+    return np.asarray((steps > allowed) & ~(has_days & _carries(steps, usual)))
+
+
+def _carries(steps: Floats, usual: float) -> Booleans:
+    """The double steps of a clock in whole seconds that is read a little less often than that.
+
+    They come almost evenly. Lost rows come at random, and a planned pause comes exactly evenly.
+    """
+    is_double = (steps == 2) & (usual == 1)
+    spacings = np.diff(np.flatnonzero(is_double))
+    if len(spacings) < FEWEST_CARRIES or np.ptp(spacings) == 0:
+        return np.zeros(len(steps), bool)
+    low, high = np.quantile(spacings, [0.1, 0.9])
+    return np.asarray(is_double & (high <= 1.25 * low + 1))
 
 
 def _weekend_days(times: Floats) -> Floats:

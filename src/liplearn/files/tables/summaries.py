@@ -10,7 +10,11 @@ from liplearn.arrays import Booleans, Floats
 from liplearn.files.tables.columns import Column
 from liplearn.files.tables.dates import read_dates
 
-PLAIN_LABELS = ("total", "sum", "mean", "average", "avg", "gesamt", "mittelwert", "moyenne", "σ")
+PLAIN_LABELS = (
+    *("total", "sum", "mean", "average", "avg", "gesamt", "mittelwert", "moyenne", "σ"),
+    *("promedio", "totaal", "gemiddelde", "итого", "среднее"),
+    *("合計", "合计", "总计", "平均", "平均値", "平均值", "합계", "평균"),
+)
 LABELS = (*PLAIN_LABELS, "median", "min", "max", "std", "sd", "dev", "var", "count")
 _ENDINGS = r"(?:s|e|es|me|a|imum|iance|iation|ev)?(?![^\W\d_])"
 LABEL = re.compile(rf"(?<![^\W\d_])(?:sub|zwischen|st)?(?:{'|'.join(LABELS)}){_ENDINGS}")
@@ -47,6 +51,11 @@ def labelled_summaries(columns: Sequence[Column]) -> Booleans:
     for column in labels:
         quantiles = np.isin(column.text[-FOOTER_ROWS:], ["25%", "50%", "75%"])
         footer |= quantiles & (np.cumsum(footer) > 0) & footer[-1]
+    # Further statistics follow under labels of every language.
+    if footer.any() and not footer[-1]:
+        values, first = _values(columns), np.flatnonzero(found)[-1] + 1
+        data = values[:first][~found[:first]]
+        found[first:] = all(_is_statistic(row, data) for row in values[first:])
     return found
 
 
@@ -110,7 +119,7 @@ def _is_statistic(row: Floats, rows: Floats) -> bool:
     frame = pd.DataFrame(rows)
     total, count = frame.sum(), frame.count()
     kinds = [total, count, frame.mean(), frame.median(), frame.min(), frame.max()]
-    kinds += [frame.std(), frame.std(ddof=0), frame.var()]
+    kinds += [frame.std(), frame.std(ddof=0), frame.var(), frame.sem()]
     slack = np.tile(_resolution(row) / 2, (len(kinds), 1))
     slack[0] += np.sqrt(count) * _resolution(rows[:100]).min(axis=0) / 2
     agrees = np.abs(np.array(kinds) - row) <= slack * 1.001

@@ -22,6 +22,7 @@ from liplearn.files.tables.order import (
     find_order,
     refuse_mixed_series,
     refuse_two_readings,
+    report_unread_clocks,
     split_experiments,
 )
 from liplearn.files.tables.summaries import (
@@ -146,6 +147,8 @@ def _select(
     if clock and is_series and labels is None:
         refuse_mixed_series(clock, [column for column in others if column not in clocks])
     guide = clock or (counting_clock(counters, experiments) if is_series else None)
+    if clock is None:
+        notes += report_unread_clocks(others, must_rise=is_series and guide is None)
     file = FileRows(row_numbers, blank_rows, is_missing, experiments, labels)
     try:
         order = find_order(guide, file, is_series)

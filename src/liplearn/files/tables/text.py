@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from statistics import mode
@@ -43,6 +44,8 @@ def read_text(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
     head = _split(_first_lines(text), separator)
     header = find_header(head, asked, options)
     data = head[header.rows_before_data :]
+    if header.names and _has_row_names(lines[header.rows_before_data :], header.names, data):
+        header = replace(header, names=["", *header.names])
     width = max(map(len, [header.names or [], *data]))
     check_shape(text.count("\n") + 1, width)
     if separator == "," and options.decimal is None:
@@ -72,6 +75,12 @@ def read_text(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
 
 def _first_lines(text: str) -> list[str]:
     return [line[0] for line in islice(re.finditer(r".*\n|.+", text), HEAD_ROWS)]
+
+
+def _has_row_names(lines: Sequence[str], names: Sequence[str], data: Rows) -> bool:
+    """R's write.table starts each row with its quoted number, for which the header has no cell."""
+    is_wider = all(len(row) == len(names) + 1 and row[-1] for row in data if row)
+    return is_wider and all(re.match(r'"\d+"|$', line) for line in lines)
 
 
 def _find_decimal_mark(data: Rows, separator: str) -> str | None:
@@ -114,6 +123,8 @@ def _split(lines: Sequence[str], separator: str) -> Rows:
     spaced = [line.expandtabs().strip().removeprefix("# ") for line in lines]
     words = _split(spaced, " ")
     width = min(map(len, data_sample(words)), default=0)
+    # MATLAB's comments start with a percent sign, and so may a name.
+    words = [row[1:] if row[:1] == ["%"] and len(row) == width + 1 else row for row in words]
     # Names may hold single spaces where wider gaps part the columns.
     phrases = [re.split(" {2,}", line) for line in spaced]
     return [

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
 from zlib import error as InflateError
@@ -29,6 +29,11 @@ _FORMULA = re.compile(
 )
 
 
+class _Sheet(NamedTuple):
+    rows: list[list[Any]]
+    merged: list[tuple[tuple[int, int], tuple[int, int]]]
+
+
 def read_workbook(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
     try:
         with ZipFile(path) as archive, path.open("rb") as file:
@@ -39,13 +44,19 @@ def read_workbook(path: Path, asked: Sequence[str], options: FileOptions) -> Cel
                 )
             check_bytes(sum(member.file_size for member in archive.infolist()))
             with CalamineWorkbook.from_filelike(file) as book:
-                rows, notes = _choose_sheet(book, archive, asked, options)
+                (rows, merged), notes = _choose_sheet(book, archive, asked, options)
     except (BadZipFile, InflateError, KeyError, ElementTree.ParseError, CalamineError) as error:
         if "limit" in str(error):
             raise ValueError(f"a sheet is too large ({error}). Delete any stray cell") from None
         raise ValueError("it is not an xlsx workbook, or it is damaged") from None
 
     header = find_header(_as_text(rows[:HEAD_ROWS]), asked, options)
+    for (top, left), (bottom, right) in merged:
+        # A value that is merged down a column holds for each of its rows.
+        if left == right and top >= header.rows_before_data:
+            for row in rows[top + 1 : bottom + 1]:
+                if left < len(row) and any(cell is not None for cell in row):
+                    row[left] = rows[top][left]
     body = pd.DataFrame(rows[header.rows_before_data :]).infer_objects()
     for at in body.columns[body.dtypes == "object"]:
         body[at] = body[at].map(lambda cell: cell.value if isinstance(cell, CellError) else cell)
@@ -55,7 +66,7 @@ def read_workbook(path: Path, asked: Sequence[str], options: FileOptions) -> Cel
 
 def _choose_sheet(
     book: CalamineWorkbook, archive: ZipFile, asked: Sequence[str], options: FileOptions
-) -> tuple[list[list[Any]], tuple[str, ...]]:
+) -> tuple[_Sheet, tuple[str, ...]]:
     """The sheet that is named, or the first visible one that names a column, or has any cell."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     titles = [sheet.name for sheet in sheets]
@@ -64,11 +75,11 @@ def _choose_sheet(
         raise ValueError(f"it has no sheet {options.sheet!r}. Its sheets are {quoted(titles)}")
     chosen = None
     for title in [options.sheet] if options.sheet else [t for t in titles if t not in hidden]:
-        rows = _read_sheet(book, archive, title)
-        if row_that_names(_as_text(rows[:HEAD_ROWS]), asked):
-            chosen = title, rows
+        read = _read_sheet(book, archive, title)
+        if row_that_names(_as_text(read.rows[:HEAD_ROWS]), asked):
+            chosen = title, read
             break
-        chosen = chosen or ((title, rows) if rows else None)
+        chosen = chosen or ((title, read) if read.rows else None)
     else:
         if hidden and not options.sheet and not (chosen and all(map(str.isdigit, asked))):
             raise ValueError(
@@ -81,12 +92,14 @@ def _choose_sheet(
     return chosen[1], (note,) if len(titles) > 1 else ()
 
 
-def _read_sheet(book: CalamineWorkbook, archive: ZipFile, title: str) -> list[list[Any]]:
+def _read_sheet(book: CalamineWorkbook, archive: ZipFile, title: str) -> _Sheet:
     """calamine fills the whole rectangle of a sheet, and cannot tell a formula from a blank."""
     xml = archive.read(_part(archive, title))
     if far := set(_FAR_CELL.findall(xml)):
         check_shape(max(int(row) for _, row in far), max(_column_number(at) for at, _ in far))
-    sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+    # Looking for merged cells takes a second pass over the sheet.
+    has_merged = b"mergeCell" in xml
+    sheet = book.get_sheet_by_name(title, load_merged_cells=has_merged)
     check_shape(*(last + 1 for last in sheet.end or (0, 0)))
     rows: list[list[Any]] = sheet.to_python(False, preserve_errors=True, empty_as_none=True)
 
@@ -102,7 +115,7 @@ def _read_sheet(book: CalamineWorkbook, archive: ZipFile, title: str) -> list[li
             rows += [[] for _ in range(row - len(rows))]
             rows[row - 1] += [None] * (column - len(rows[row - 1]))
             rows[row - 1][column - 1] = UNSAVED_FORMULA
-    return rows
+    return _Sheet(rows, sheet.merged_cell_ranges if has_merged else [])
 
 
 def _part(archive: ZipFile, title: str) -> str:
