@@ -156,9 +156,10 @@ def test_a_clock_that_was_unset_stays_before_the_present(read):
     assert read(frame).y.tolist() == frame.y.tolist()
 
 
-def test_whole_seconds_of_a_slightly_slower_logger_are_no_gaps_but_lost_rows_are(read):
+def test_a_rounded_clock_has_no_gaps_but_lost_rows_are(read):
     slower = pd.date_range("2024", periods=COUNT, freq="1130ms").floor("s")
     assert starts(read(log(date=slower), is_series=True)) == []
+    assert starts(read(log(time=(np.arange(COUNT) / 75).round(2)), is_series=True)) == []
     exact = log(date=pd.date_range("2024", periods=COUNT, freq="s"))
     for lost in range(5, 115, 10), [3, 8, 25, 29, 50, 58, 61, 90, 96, 110]:
         assert len(starts(read(exact.drop(lost), is_series=True))) == len(lost)

@@ -75,17 +75,18 @@ def find_gaps(times: Floats, has_days: bool) -> Booleans:
     jitter = usual - np.quantile(steps[steps > 0], 0.1)
     # Events that come at random have no usual step to speak of.
     allowed = 20 * usual if jitter > 0.6 * usual else usual + max(0.55 * usual, 4 * jitter)
-    return np.asarray((steps > allowed) & ~(has_days & _carries(steps, usual)))
+    return np.asarray((steps > allowed) & ~_carries(steps, usual, has_days))
 
 
-def _carries(steps: Floats, usual: float) -> Booleans:
-    """The double steps of a clock in whole seconds that is read a little less often than that.
+def _carries(steps: Floats, usual: float, has_days: bool) -> Booleans:
+    """The double steps of a clock that is read a little less often than its last digit moves.
 
-    They come almost evenly. Lost rows come at random, and a planned pause comes exactly evenly.
+    They come almost evenly. Lost rows come at random, and a planned second's pause exactly evenly.
     """
-    is_double = (steps == 2) & (usual == 1)
+    is_fine = np.isclose(usual, [0.01, 0.001], rtol=1e-3).any()
+    is_double = np.isclose(steps, 2 * usual, rtol=1e-3) & (is_fine or (has_days and usual == 1))
     spacings = np.diff(np.flatnonzero(is_double))
-    if len(spacings) < FEWEST_CARRIES or np.ptp(spacings) == 0:
+    if len(spacings) < FEWEST_CARRIES or (np.ptp(spacings) == 0 and not is_fine):
         return np.zeros(len(steps), bool)
     low, high = np.quantile(spacings, [0.1, 0.9])
     return np.asarray(is_double & (high <= 1.25 * low + 1))
