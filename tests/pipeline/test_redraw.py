@@ -39,6 +39,11 @@ def test_a_lone_file_gives_its_figures_and_report_and_even_force_simulates_nothi
     assert (copied / RESULTS).read_bytes() == FORMAT_1.read_bytes()
 
 
+def test_several_files_can_be_asked_for_by_their_paths(copied):
+    paths = [f"reports/figures/rates_{name}.png" for name in ("curves", "scaled", "exponents")]
+    assert jobs(redraw(copied, "--dry-run", *paths))["plot"] == 3
+
+
 def test_a_new_copy_with_an_old_time_stamp_is_drawn(copied, clean_run, is_clean):
     redraw(copied, CLAIMS)
     shutil.copy(clean_run / RESULTS, copied / RESULTS)

@@ -50,8 +50,9 @@ def fingerprint_of(rule_name, code=(), files=()):
 
 @cache
 def touched(name):
-    path = Path(".snakemake", "fingerprints", name)
-    path.parent.mkdir(exist_ok=True)
+    """In a folder of its own, since Snakemake lists a folder once and misses later files."""
+    path = Path(".snakemake", "fingerprints", name, "current")
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.touch()
     return path
 
