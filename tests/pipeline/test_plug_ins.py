@@ -73,11 +73,38 @@ def test_comments_and_other_modules_do_not(folder):
     assert version() == before
 
 
-def test_a_file_that_an_option_names_counts(folder):
+NESTINGS = {
+    "plain": lambda text: text,
+    "list": lambda text: [1, text],
+    "mapping": lambda text: {"a": [{"b": text}]},
+    "key": lambda text: {text: 1},
+}
+
+
+@pytest.mark.parametrize("nest", NESTINGS.values(), ids=NESTINGS)
+def test_a_file_that_an_option_names_counts(folder, nest):
     (table := folder / "table.csv").write_text("1")
-    before = version(table=str(table))
+    before = version(table=nest(str(table)))
     table.write_text("2")
-    assert version(table=str(table)) != before
+    assert version(table=nest(str(table))) != before
+
+
+@pytest.mark.parametrize(
+    ("code", "option"),
+    [
+        ("", "lab.unused"),
+        ("", ["", "...", "lab.unused:Law"]),
+        ("def load(law='lab.unused'): import_module(law)", None),
+        ("def load(law): importlib.import_module(f'lab.{law}')", "unused"),
+        ("def load(law): importlib.import_module('..' + law, __package__)", "unused"),
+        ("def load(): __import__('lab.unused')", None),
+    ],
+)
+def test_a_module_that_a_string_names_counts_even_if_broken(folder, code, option):
+    append(folder / "lab/shapes/tent.py", code)
+    before = version(table=option)
+    append(folder / "lab/unused.py", "EDITED =\n")
+    assert version(table=option) != before
 
 
 def test_a_zipped_package_counts(tmp_path, monkeypatch):

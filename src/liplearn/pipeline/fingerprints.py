@@ -23,8 +23,9 @@ def fingerprint(
 def case_fingerprint(study: str, case: Case, seed: int) -> str:
     """Names the folder of a case's batches, so that no batch is ever taken for another."""
     own = [f"liplearn.studies.{study}.{name}" for name in ["settings:Case", "simulation:simulate"]]
-    code = ["liplearn.pipeline.stages.simulate", *own, *case.modules()]
-    return fingerprint([seed, case.simulated_settings()], code, case.files())
+    code = ["liplearn.pipeline.stages.simulate", *own]
+    plug_ins = [code_digest(Name(module), *case.option_texts()) for module in case.modules()]
+    return fingerprint([seed, case.simulated_settings(), plug_ins], code, case.files())
 
 
 @cache

@@ -14,6 +14,7 @@ from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Any, NamedTuple, cast
 
 KERNELS = Path(__file__).parents[1] / "kernels"
@@ -39,14 +40,17 @@ Code = tuple[str, list[Name]]  # the digest of a name's own code, and the names 
 
 
 @cache
-def code_digest(start: Name) -> str:
-    """Of all the code that `start` can run, without comments, docstrings and paths."""
-    return digest(" ".join(sorted(filter(None, reached(start).values()))).encode())
+def code_digest(start: Name, *options: str) -> str:
+    """Of all the code that `start` can run, without comments, docstrings and paths.
+
+    A plug-in may import any module that one of its `options` names.
+    """
+    return digest(" ".join(sorted(filter(None, reached(start, *options).values()))).encode())
 
 
-def reached(start: Name) -> dict[Name, str]:
+def reached(start: Name, *options: str) -> dict[Name, str]:
     plug_in = start.module.partition(".")[0]
-    digests, pending = {}, [start]
+    digests, pending = {}, [start, *(name for text in options for name in _named(text, plug_in))]
     while pending:
         if (name := pending.pop()) not in digests:
             digests[name], uses = _code(name, plug_in)
@@ -75,7 +79,10 @@ def _code(name: Name, plug_in: str) -> Code:
         return "", uses
     if not spec.origin.endswith(".py"):
         return _kernels() if package == "liplearn" else digest(_read(spec)), uses
-    own, named = _parsed(name.module).get(name.definition, ("", []))
+    try:
+        own, named = _parsed(name.module).get(name.definition, ("", []))
+    except SyntaxError:  # a string may name a broken file that nothing imports
+        return digest(_read(spec)), uses
     if package == "liplearn":  # its libraries belong to the environment
         named = [used for used in named if used.module.partition(".")[0] == package]
     return own, uses + named
@@ -93,14 +100,44 @@ def _parsed(module: str) -> dict[str, Code]:
     definitions = list(_definitions(ast.parse(source, path).body))
     defined = {name for name, _ in definitions}
     found: dict[str, Code] = {}
+    every_node = []
     for name, statement in definitions:
         text, nodes = _flattened(statement)
+        every_node += nodes
         uses = [Name(module, n.id) for n in nodes if type(n) is ast.Name and n.id in defined]
         uses += [used for n in nodes if type(n) in IMPORTING for used in _imported(n, spec)]
         for key in [name, WHOLE]:
             before, earlier = found.get(key, (module, []))
             found[key] = digest((before + text).encode()), earlier + uses
+    # A user's module that computes what it imports may do so from any of its strings.
+    if module.partition(".")[0] != "liplearn" and any(map(_computes_an_import, every_node)):
+        texts = {n.value for n in every_node if type(n) is ast.Constant and type(n.value) is str}
+        found[WHOLE][1].extend(name for text in texts for name in _named(text, spec.parent or ""))
     return found
+
+
+def _computes_an_import(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=arguments):
+            is_literal = bool(arguments) and type(arguments[0]) is ast.Constant
+            return name == "__import__" or (name == "import_module" and not is_literal)
+        case ast.alias(name="import_module", asname=str()):
+            return True
+    return False
+
+
+def _named(text: str, package: str) -> Iterator[Name]:
+    """The modules that a string may mean: `a.b`, `a.b:name`, or all in a package for `a.{law}`."""
+    text = re.split("[:{%]", text)[0]
+    try:
+        parts = resolve_name(text, package).rstrip(".").split(".")
+    except ImportError:  # too many leading dots
+        return
+    if all(part.isidentifier() for part in parts):
+        yield from (Name(".".join(parts[: end + 1])) for end in range(len(parts)))
+        if text.endswith(".") and (spec := _spec(".".join(parts))):
+            inside = iter_modules(spec.submodule_search_locations or [], f"{spec.name}.")
+            yield from (Name(module.name) for module in inside)
 
 
 def _flattened(statement: ast.stmt) -> tuple[str, list[Any]]:

@@ -1,6 +1,7 @@
 """What the settings of all studies have in common."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
 from os.path import isfile
@@ -52,10 +53,12 @@ class Case(Strict):
 
     def files(self) -> list[Path]:
         """The user's data files, likewise. An option of a plug-in may name one."""
-        options = [
-            value for each in self._choices() if each.module for value in each.options.values()
-        ]
-        return [Path(value) for value in options if isinstance(value, str) and isfile(value)]  # noqa: PTH113
+        return [Path(text) for text in self.option_texts() if isfile(text)]  # noqa: PTH113
+
+    def option_texts(self) -> list[str]:
+        """Every string in the plug-ins' options. Sorted, since a mapping's order is no setting."""
+        values = [list(each.options.values()) for each in self._choices() if each.module]
+        return sorted(set(_texts(values)))
 
     def _choices(self) -> list[Choice[Any]]:
         return [value for _, value in self if isinstance(value, Choice)]
@@ -67,6 +70,16 @@ class Case(Strict):
         return self.simulated_settings() == other.simulated_settings() and all(
             getattr(self, name) == getattr(other, name) for name in self.UNREAD
         )
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from _texts(list(value.items()))
+    elif isinstance(value, list | tuple | set):
+        for item in value:
+            yield from _texts(item)
 
 
 C = TypeVar("C", bound=Case)
