@@ -44,6 +44,11 @@ def exit_of(*arguments):
         ({"measured": 0.523}, "different"),
         ({"measured": np.nan}, "different"),
         ({"measured": 0.6, "standard_error": np.inf}, "different"),
+        ({"measured": 0.54, "standard_error": 0.02}, "within tolerance"),
+        ({"measured": 0.57, "standard_error": 3}, "different"),  # it counts as 0.005 √F, or 0.019
+        ({"measured": 0.57, "standard_error": -3}, "different"),
+        ({"measured": 0.53, "replicates": 2}, "different"),
+        ({"predicted": 0.4}, "other prediction"),
         ({"verdict": "inconclusive"}, "within tolerance"),
         ({"verdict": "contradicted"}, "opposite verdict"),
         ({"case": "b"}, "missing"),
@@ -61,6 +66,18 @@ def test_an_exact_value_may_differ_by_rounding_alone():
     assert outcomes == ["identical", "different"]
 
 
+@pytest.mark.parametrize(("measured", "agrees"), [(0.1, False), (0.9, True), (5, False)])
+def test_a_maximum_with_a_wide_error_may_only_rise_up_to_its_bound(measured, agrees):
+    peak = ROW | {"predicted": 1, "ci_low": 0.5, "ci_high": 0.5, "replicates": 30}
+    run = peak | {"measured": measured, "standard_error": 3}
+    assert reproduced(compare(pd.DataFrame([run]), pd.DataFrame([peak]))) == agrees
+
+
+def test_a_repeated_row_is_named(tmp_path):
+    pd.DataFrame([ROW, ROW]).to_csv(tmp_path / "claims.csv")
+    assert "twice: rates, Theorem 7, a, sup error" in exit_of(tmp_path / "claims.csv")
+
+
 LAWS = {
     "normal": (mean, lambda rng: rng.normal(size=(50, 6))),
     "gumbel": (maximum, lambda rng: rng.gumbel(size=(50, 30))),
@@ -76,8 +93,9 @@ def test_honest_reruns_pass_and_shifted_ones_fail(statistic, draw):
     def run(shift=0):
         samples = draw(rng) + shift
         estimates = [statistic(xr.DataArray(row, dims="replicate")) for row in samples]
-        table = pd.DataFrame(estimates).rename(columns={"value": "measured"})
-        return pd.DataFrame([ROW] * 50).assign(**table, case=table.index)
+        names = {"value": "measured", "low": "ci_low", "high": "ci_high"}
+        table = pd.DataFrame(estimates).rename(columns=names)
+        return pd.DataFrame([ROW] * 50).assign(**table, case=table.index, predicted=1000)
 
     assert sum(reproduced(compare(run(), run())) for _ in range(10)) >= 9
     assert np.mean(compare(run(shift=100), run())["outcome"] == "different") > 0.7
