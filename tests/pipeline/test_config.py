@@ -68,6 +68,11 @@ def test_json_indented_with_tabs_is_read(tmp_path):
     assert read_config_file(tmp_path / "config.json") == {"seed": 5}
 
 
+def test_an_alias_repeats_a_value(tmp_path):
+    (tmp_path / "mine.yaml").write_text("rates: &a {replicates: 4}\nlacki: *a")
+    assert read_config_file(tmp_path / "mine.yaml")["lacki"] == {"replicates": 4}
+
+
 UNREADABLE = {
     "seed: 1\n# Température\n".encode("cp1252"): "line 2: this is not UTF-8",
     "seed: 1\n".encode("utf-16"): "line 1: this is not UTF-8",
@@ -78,6 +83,8 @@ UNREADABLE = {
     b"seed: 1\noutput: 2026-02-30\n": "line 2: not valid YAML: day is out of range",
     b"seed: 1\n---\nseed: 2\n": "line 2: not valid YAML",
     b"rates:\n  cases:\n    a: {d: 4}\n    a: {d: 5}\n": "line 4: rates.cases.a: is set twice",
+    b"rates: &a\n  cases: *a\n": "line 2: not valid YAML: the alias .a stands inside",
+    b"seed: 1\nstudies: &b [[*b]]\n": "line 2: not valid YAML: the alias .b stands inside",
     b"seed = 1\n": "line 1: a config is made of keys",
 }
 

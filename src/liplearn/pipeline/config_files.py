@@ -44,6 +44,14 @@ def read_config_file(file: Path) -> dict[str, Any]:
 
 
 class _Loader(yaml.FullLoader):  # type: ignore[misc]
+    def compose_node(self, parent: yaml.Node | None, index: object) -> object:
+        event = self.peek_event()
+        node = self.anchors.get(event.anchor) if isinstance(event, yaml.AliasEvent) else None
+        if node and node.end_mark is None:
+            problem = f"the alias *{event.anchor} stands inside the value that it names"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+        return super().compose_node(parent, index)
+
     def construct_object(self, node: yaml.Node, deep: bool = False) -> object:
         try:
             return super().construct_object(node, deep)
