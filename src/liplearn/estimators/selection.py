@@ -17,6 +17,10 @@ ENOUGH_TO_CHOOSE = 5_000
 LONGEST_RUN = 1_000
 
 
+class BrokenSeriesError(ValueError):
+    """The rows would be enough for the lags, if they were one stretch."""
+
+
 @dataclass(frozen=True)
 class Series:
     """Rows in order of time. A new experiment starts wherever its label changes."""
@@ -37,9 +41,14 @@ class Series:
     def is_past(self, steps: int) -> Booleans:
         """The rows with at least that many before them in their experiment."""
         is_past = steps_into_experiment(self.experiments, len(self.y)) >= steps
-        if not is_past.any():
+        if is_past.any():
+            return is_past
+        if len(self.y) <= steps:
             raise ValueError(f"The held-out rows are too few for {steps} lags.")
-        return is_past
+        raise BrokenSeriesError(
+            f"The series starts again so often that no stretch of the {len(self.y):,} held-out "
+            f"rows has the {steps + 1} rows that {steps} lags need."
+        )
 
 
 def simulation_errors(

@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from liplearn.arrays import Floats
 from liplearn.estimators.lagged import LaggedModel
-from liplearn.estimators.selection import Series, rmse, simulation_errors
+from liplearn.estimators.selection import BrokenSeriesError, Series, rmse, simulation_errors
 from liplearn.estimators.tuned import TunedInterpolator
 from liplearn.files.tables.options import MAX_CELLS
 from liplearn.files.tables.table import Table
@@ -47,6 +47,20 @@ class _Neighbours:
 
 def assess_series(table: Table, task: FitTask, announce: Callable[[str], object]) -> Assessment:
     """The earlier rows choose the model and its lags. The later rows only score it."""
+    try:
+        return _assess(table, task, announce)
+    except BrokenSeriesError as error:
+        causes = [n for n in table.notes if n.startswith(("The series starts", "Left out for"))]
+        remedy = "Use fewer lags or longer stretches."
+        if any("after a gap" in cause for cause in causes):
+            remedy = (
+                "Lags need even steps: resample the rows to one rate, or fit those of one rate "
+                "alone. To take each row as one step, remove the column with the gaps."
+            )
+        raise ValueError(" ".join([str(error), *causes, remedy])) from None
+
+
+def _assess(table: Table, task: FitTask, announce: Callable[[str], object]) -> Assessment:
     known = max(task.lags)
     if (values := (table.X.size + table.y.size) * (known + 1)) > MAX_CELLS:
         raise ValueError(f"{known} lags make {values:,} values, and the limit is {MAX_CELLS:,}")

@@ -37,6 +37,7 @@ def read_queries(path: Path, fitted: Table, task: FitTask) -> Table:
         options=task if path == task.file else task.model_copy(update={"sheet": None}),
         is_series=bool(task.lags),
         to_predict=True,
+        fitted=fitted.spelling,
     )
     if task.lags:
         with naming_the_file(path):

@@ -27,6 +27,7 @@ class Cells:
     """None if neither the user nor the first rows settle it."""
     notes: tuple[str, ...] = ()
     is_grid: bool = False
+    is_text: bool = False
 
 
 def name_key(name: str) -> str:

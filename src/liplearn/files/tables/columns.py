@@ -32,6 +32,8 @@ class Column:
     decimal: str | None
     is_named: bool = True
     """False if the file has a header, and that skips this column."""
+    date_start: str | None = None
+    """As in `Spelling`, for dates that can be read in several ways."""
 
     def rows(self, kept: Booleans) -> Self:
         return self if kept.all() else replace(self, cells=self.cells[kept])
@@ -61,6 +63,10 @@ class Column:
             return self.cells.dtype.kind != "M" and bool(self.cells.notna().mean() > 0.5)
         # A formula is wanted like the number that it lacks, and so is reported.
         return self._is_switch or self._mostly(lambda c: looks_numeric(c) or c == UNSAVED_FORMULA)
+
+    @cached_property
+    def has_percent_signs(self) -> bool:
+        return self.is_text and any(c.endswith("%") and looks_numeric(c) for c in self.sample)
 
     @cached_property
     def values(self) -> Floats:

@@ -68,7 +68,7 @@ def read_dates(column: Column) -> Dates | None:
         return None
     if _count(timed) > _count(stamped):
         return Dates([_each_once(_time_of_day, column.text)], has_days=False)
-    readings = _read_stamps(column.text)
+    readings = _read_stamps(column.text, column.date_start)
     return Dates(readings) if _count(readings[0]) else None
 
 
@@ -87,8 +87,22 @@ def read_compact_dates(values: Floats) -> Dates | None:
     return Dates([seconds]) if _count(seconds) == len(known) else None
 
 
-def _read_stamps(cells: NDArray[np.object_]) -> list[Floats]:
-    """The readings that leave the fewest cells unread."""
+def find_date_start(column: Column, seconds: Floats) -> str | None:
+    """Which part comes first in dates like 02/07/24, once they are read as `seconds`."""
+    if not column.is_text or column.is_mostly_numbers:
+        return None
+    rows = slice(None, None, len(seconds) // 1000 | 1)
+    text = pd.Series(column.text[rows], dtype=object)
+    first = text.str.extract(r"(?<![-/.:\d])(\d\d?)[-/. ]+\d\d?[-/. ]+\d\d")[0].astype(float)
+    dates = pd.to_datetime(seconds[rows], unit="s", errors="coerce")
+    parts = {"day": dates.day, "month": dates.month, "year": dates.year % 100}
+    matches = pd.Series({name: (first == part).sum() for name, part in parts.items()})
+    is_settled = (matches == matches.max()).sum() == 1 and 2 * matches.max() > len(text)
+    return str(matches.idxmax()) if is_settled else None
+
+
+def _read_stamps(cells: NDArray[np.object_], start: str | None = None) -> list[Floats]:
+    """The readings that leave the fewest cells unread. If `start` gives one, that alone."""
     if all(map(_ISO.fullmatch, cells[:: len(cells) // 100 | 1])):
         seconds = _seconds(pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce"))
         if not cells[np.isnan(seconds)].any():
@@ -106,14 +120,19 @@ def _read_stamps(cells: NDArray[np.object_]) -> list[Floats]:
     if _lacks_years(plain):
         return [np.full(len(cells), np.nan)]
     is_dotted = any(re.match(r"\d+\.\d+\.", day) for day in days[:10])
-    orders = [_DAY_FIRST, _YEAR_FIRST] if is_dotted else [_DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST]
-    readings = [_read_days(plain, formats) for formats in orders]
+    orders = {"day": _DAY_FIRST, "month": _MONTH_FIRST, "year": _YEAR_FIRST}
+    if is_dotted:
+        del orders["month"]
+    by_start = {name: _read_days(plain, formats) for name, formats in orders.items()}
+    readings = list(by_start.values())
     # Two digits for a leading year are rare, and so count only where they bring the dates closer.
     if _count(readings[-1]) == max(map(_count, readings[:-1])) > 0:
         spans = [np.nanmax(r) - np.nanmin(r) for r in readings if _count(r) == _count(readings[-1])]
         readings = readings if spans[-1] < min(spans[:-1]) else readings[:-1]
     if 0 < plain.str.match(r"\d{4} ").sum() < plain.str.match(r"\d").sum():
         readings.append(_read_days(plain, _HALF_SWAPPED))
+    elif start in by_start and _count(by_start[start]) == max(map(_count, readings)):
+        readings = [by_start[start]]
     best: list[Floats] = []
     for reading in readings:
         is_new = not any(np.array_equal(reading, other, equal_nan=True) for other in best)

@@ -26,7 +26,7 @@ UNREAD = {
 }
 
 
-def read_cells(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
+def read_cells(path: Path, asked: Sequence[str], options: FileOptions, may_guess: bool) -> Cells:
     check_bytes(path.stat().st_size)
     if not path.is_file():
         raise ValueError("it is not a regular file")
@@ -49,7 +49,7 @@ def read_cells(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
         raise ValueError("this kind of workbook cannot be read. Save it as xlsx or CSV")
     if "encoding" not in options.model_fields_set and _is_binary(start):
         raise ValueError(f"it has a binary format that is not read. {_EXPORT}")
-    return read_text(path, asked, options)
+    return read_text(path, asked, options, may_guess)
 
 
 def _is_binary(start: bytes) -> bool:

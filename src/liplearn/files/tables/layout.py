@@ -9,18 +9,20 @@ import pandas as pd
 from liplearn.arrays import Integers
 from liplearn.files.tables.cells import Cells, name_key, quoted
 from liplearn.files.tables.columns import Column
-from liplearn.files.tables.spelling import find_decimal_mark
+from liplearn.files.tables.spelling import Spelling, find_decimal_mark
 
 
-def filled_columns(cells: Cells) -> tuple[list[Column], Integers]:
+def filled_columns(cells: Cells, fitted: Spelling) -> tuple[list[Column], Integers]:
     """The columns with a name or a value, without blank rows, and the numbers of inner ones."""
     names = list(cells.names or [])
     body = cells.body.set_axis(range(cells.body.shape[1]), axis=1)
     body = body.reindex(columns=range(max(len(names), body.shape[1])))
     names += [""] * (body.shape[1] - len(names))
-    decimal = cells.decimal or _decimal_mark_of_text(body)
+    decimal = cells.decimal or _decimal_mark_of_text(body) or fitted.decimal
     columns = [
-        Column(name or str(at + 1), body[at], decimal, bool(name or not cells.names))
+        Column(
+            name or str(at + 1), body[at], decimal, bool(name or not cells.names), fitted.date_start
+        )
         for at, name in enumerate(names)
     ]
     columns = [c for c, name in zip(columns, names, strict=True) if name or not c.is_empty().all()]

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -33,6 +34,17 @@ TWO_READINGS = _number(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 SWITCHES = dict.fromkeys(("true", "yes", "on", "wahr", "vrai", "verdadero", "vero"), 1.0) | (
     dict.fromkeys(("false", "no", "off", "falsch", "faux", "falso"), 0.0)
 )
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """What a fitted file settled, for the doubts that a file to predict for leaves."""
+
+    decimal: str | None = None
+    date_start: str | None = None
+    """Which of "day", "month" and "year" comes first in a date like 02/07/24."""
+    percentages: Mapping[str, float] = field(default_factory=dict)
+    """The columns that have % signs, each with its largest magnitude."""
 
 
 def looks_numeric(cell: str) -> bool:

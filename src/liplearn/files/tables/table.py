@@ -3,8 +3,9 @@
 import csv
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from liplearn.arrays import Booleans, Floats, Integers
 from liplearn.files.tables.cells import Cells, list_rows, quoted
 from liplearn.files.tables.clocks import Clock, as_clock, is_counter, main_clock
 from liplearn.files.tables.columns import Column
+from liplearn.files.tables.dates import find_date_start
 from liplearn.files.tables.far_values import find_wild_rows
 from liplearn.files.tables.formats import read_cells
 from liplearn.files.tables.layout import filled_columns, find_column, find_columns
@@ -25,6 +27,7 @@ from liplearn.files.tables.order import (
     report_unread_clocks,
     split_experiments,
 )
+from liplearn.files.tables.spelling import Spelling, looks_numeric
 from liplearn.files.tables.summaries import (
     closing_remarks,
     labelled_summaries,
@@ -47,6 +50,7 @@ class Table:
     notes: tuple[str, ...]
     clock: str | None = None
     """The file's clock, be it an input or not. Each experiment's rows are then in its order."""
+    spelling: Spelling = field(default_factory=Spelling)
 
 
 def read_table(
@@ -59,18 +63,20 @@ def read_table(
     is_series: bool = False,
     to_predict: bool = False,
     numeric_clocks_are_inputs: bool = False,
+    fitted: Spelling | None = None,
 ) -> Table:
     """Read the named or numbered columns. Without `inputs`, take the other measured ones.
 
     With `is_series`, runs also start at gaps of the clock and at blank rows. With `to_predict`,
-    the target may be empty, and only the option `missing` leaves a row out.
+    the target may be empty, and only the option `missing` leaves a row out. Where the file's own
+    spelling leaves a doubt, that of the `fitted` file decides.
 
     Raises ValueError, naming the file, for anything that cannot be read without a guess.
     """
-    options = options or FileOptions()
+    options, fitted = options or FileOptions(), fitted or Spelling()
     asked = [name for name in (target, *(inputs or ()), experiment) if name is not None]
     with naming_the_file(path):
-        cells = read_cells(path, asked, options)
+        cells = read_cells(path, asked, options, may_guess=fitted.decimal != ",")
         return _select(
             cells,
             target,
@@ -80,6 +86,7 @@ def read_table(
             is_series,
             to_predict,
             numeric_clocks_are_inputs,
+            fitted,
         )
 
 
@@ -102,9 +109,10 @@ def _select(
     is_series: bool,
     to_predict: bool,
     numeric_clocks_are_inputs: bool,
+    fitted: Spelling,
 ) -> Table:
     notes = list(cells.notes)
-    columns, blank_rows = filled_columns(cells)
+    columns, blank_rows = filled_columns(cells, fitted)
     if len(blank_rows):
         notes.append(f"Skipped as blank or as a repeated header: {list_rows(blank_rows)}.")
     columns = _without_summaries(columns, to_predict, notes)
@@ -137,6 +145,11 @@ def _select(
         markers = [*options.missing, ""] if may_be_empty else options.missing
         values[:, at], marked = _numbers(column, clocks.get(column), markers)
         is_missing |= marked & (not may_be_empty)
+    for name, column, numbers in zip([*(inputs or ()), target], needed, values.T, strict=False):
+        if name and name in fitted.percentages and not column.has_percent_signs:
+            # A workbook stores 20% as 0.2. Its numbers are in doubt if nearer to 100 times those.
+            limit = 0 if cells.is_text else 10 * fitted.percentages[name]
+            _refuse_plain_numbers(column, np.abs(numbers) > limit)
     for column in clock.columns if clock and (is_series or not to_predict) else ():
         is_missing |= column.holds(options.missing) & np.isnan(clocks[column].readings[0])
     if is_missing.all():
@@ -177,7 +190,28 @@ def _select(
         rows_read=len(row_numbers),
         notes=tuple(notes),
         clock=clock.name if clock else None,
+        spelling=_spelling(needed, values, list(clocks.values())),
     )
+
+
+def _spelling(needed: list[Column], values: Floats, clocks: list[Clock]) -> Spelling:
+    starts = {find_date_start(c.columns[0], times) for c in clocks for times in c.readings} - {None}
+    percentages = {
+        column.name: float(np.nanmax(np.abs(numbers), initial=0))
+        for column, numbers in zip(needed, values.T, strict=True)
+        if column.has_percent_signs
+    }
+    decimal = needed[0].decimal if needed else None
+    return Spelling(decimal, starts.pop() if len(starts) == 1 else None, percentages)
+
+
+def _refuse_plain_numbers(column: Column, is_in_doubt: Booleans) -> None:
+    if is_in_doubt.any():
+        at = is_in_doubt.argmax()
+        raise ValueError(
+            f"{column.place(at)}: {column.text[at]!r} may be a percentage or a fraction, since the "
+            "fitted file has % signs in that column. Write these numbers with a % sign too"
+        )
 
 
 def _without_summaries(columns: list[Column], to_predict: bool, notes: list[str]) -> list[Column]:
@@ -208,6 +242,15 @@ def _default_inputs(
     features = [column for column in rest if column.is_named and column.is_mostly_numbers]
     if not any(np.nanmax(column.values) > np.nanmin(column.values) for column in features):
         features += last_resort
+    for column in [c for c in rest if c.is_named and c not in features]:
+        others = [cell for cell in column.sample if not looks_numeric(cell)]
+        if 0 < len(others) < len(column.sample):
+            rest.remove(column)
+            notes.append(
+                f"Left out of the inputs, since half or more of its cells are no numbers, such as "
+                f"{mode(others)[:40]!r}: {column.name!r}. To use its numbers, name it among the "
+                "inputs, and set the option missing to what the other cells hold."
+            )
     kinds = {"clocks": clocks, "row counters": counters, "text, mostly empty or unnamed": rest}
     for kind, of_kind in kinds.items():
         if left_out := [column.name for column in of_kind if column not in features]:

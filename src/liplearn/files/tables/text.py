@@ -24,7 +24,8 @@ NO_MARK = "\x01"
 COMMA_IN_A_CELL = ". A cell with a comma, such as a mark of thousands, needs quotation marks"
 
 
-def read_text(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
+def read_text(path: Path, asked: Sequence[str], options: FileOptions, may_guess: bool) -> Cells:
+    """Without `may_guess`, tabs and spaces are no sign of a decimal point."""
     try:
         text = path.read_text(encoding=options.encoding)
         if text[:20].count("\0") > 5:  # UTF-16 without its mark passes for UTF-8
@@ -50,7 +51,7 @@ def read_text(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
     check_shape(text.count("\n") + 1, width)
     if separator == "," and options.decimal is None:
         _refuse_lone_decimal_commas(header, data)
-    decimal = options.decimal or _find_decimal_mark(data, separator)
+    decimal = options.decimal or _find_decimal_mark(data, separator, may_guess)
 
     content = io.BytesIO(text.encode())
     del text
@@ -70,7 +71,7 @@ def read_text(path: Path, asked: Sequence[str], options: FileOptions) -> Cells:
         )
     body.index += header.rows_before_data + 1
     _refuse_shifted_rows(body, header, data, separator)
-    return Cells(body, header.names, decimal, header.notes)
+    return Cells(body, header.names, decimal, header.notes, is_text=True)
 
 
 def _first_lines(text: str) -> list[str]:
@@ -83,7 +84,7 @@ def _has_row_names(lines: Sequence[str], names: Sequence[str], data: Rows) -> bo
     return is_wider and all(re.match(r'"\d+"|$', line) for line in lines)
 
 
-def _find_decimal_mark(data: Rows, separator: str) -> str | None:
+def _find_decimal_mark(data: Rows, separator: str, may_guess: bool) -> str | None:
     """Where every number is like 1.234, the separator tells: semicolons go with either mark."""
     if mark := find_decimal_mark(chain.from_iterable(data)):
         return mark
@@ -91,7 +92,8 @@ def _find_decimal_mark(data: Rows, separator: str) -> str | None:
     pointed = [cells for cells in columns if "." in "".join(cells)]
     # 987 beside 1.234 suggests thousands, since three decimals would be written 987.000.
     is_mixed = any(re.fullmatch(r"-?[1-9]\d\d?", cell) for cell in chain.from_iterable(pointed))
-    return "." if pointed and (separator == "," or (separator != ";" and not is_mixed)) else None
+    is_likely = may_guess and separator != ";" and not is_mixed
+    return "." if pointed and (separator == "," or is_likely) else None
 
 
 def _find_separator(lines: Sequence[str], options: FileOptions) -> str:
