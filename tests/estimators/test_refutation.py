@@ -30,7 +30,7 @@ def frame(table, kinds):
     return pd.DataFrame(table).astype(dict(enumerate(kinds)))
 
 
-@pytest.mark.parametrize("metric", METRICS, ids=str)
+@pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("seed", range(8))
 def test_rounding_invents_no_refutation(seed, metric):
     """Cones as steep as allowed, noise at its bounds, and other precisions in every batch."""
@@ -45,7 +45,7 @@ def test_rounding_invents_no_refutation(seed, metric):
         assert refuted_rows(model) is None
 
 
-@pytest.mark.parametrize("metric", METRICS, ids=str)
+@pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("kind", KINDS)
 def test_far_rows_and_coarse_batches_hide_no_refutation(kind, metric):
     norm = {name: value for name, value in metric.items() if name != "metric"}

@@ -188,6 +188,48 @@ def test_close_relatives_of_the_held_out_rows_do_not_narrow_the_interval_at_new_
     assert covered(model, Q, wave(Q) * Q[:, 0]) > 0.85
 
 
+@pytest.mark.parametrize("structure", ["linear", "linear + interpolation"])
+@pytest.mark.parametrize("count", [6, 12, 30])
+def test_a_trend_that_knows_its_specimens_by_heart_is_not_trusted_on_new_ones(structure, count):
+    rng = np.random.default_rng(0)
+    X, Q = (
+        np.c_[rng.random((count, 11)).repeat(30, 0), rng.random(30 * count)],
+        rng.random((500, 12)),
+    )
+    y, truth = (np.sin(6 * Z[:, :5]).sum(axis=1) + 3 * Z[:, 11] for Z in (X, Q))
+    model = TunedInterpolator(structure=structure).fit(X, y + rng.normal(0, 0.05, len(y)))
+    assert model.validation_rmse_ < 0.1 < 1 < model.expected_rmse(Q)
+    assert covered(model, Q, truth) > 0.8
+    assert np.isinf(model.expected_rmse(Q)) == (count < 11 + 8)
+
+
+def test_nothing_is_promised_between_two_levels():
+    X = np.c_[np.tile([0, 1], 50), np.linspace(0, 1, 100)]
+    radii = TunedInterpolator().fit(X, X[:, 1] ** 2).interval_radii([[1, 0.5], [0.5, 0.5]])
+    assert np.isfinite(radii).tolist() == [True, False]
+
+
+@pytest.mark.parametrize("export", [lambda y: y.round(3), np.float32], ids=["rounded", "single"])
+def test_copies_from_another_export_are_no_replicates(export):
+    X, noise = np.split(np.random.default_rng(0).random((200, 3)), [2], axis=1)
+    y = wave(X) + noise[:, 0] / 5
+    assert TunedInterpolator().fit(np.r_[X, X], np.r_[y, export(y)]).replicates_ is None
+
+
+def test_a_quiet_centre_point_does_not_set_the_interval_of_the_other_settings():
+    rng = np.random.default_rng(0)
+    X, noise = rng.random((41, 2)), np.r_[0.002, np.full(40, 0.02)]
+    rows, again = np.repeat(range(41), [400] + 40 * [2]), np.repeat(range(1, 41), 20)
+    model = TunedInterpolator().fit(X[rows], 5 * wave(X[rows]) + rng.normal(0, noise[rows]))
+    assert covered(model, X[again], 5 * wave(X[again]) + rng.normal(0, noise[again])) > 0.85
+
+
+def test_one_event_in_a_flat_record_is_fitted():
+    X = np.random.default_rng(0).random((60, 3))
+    model = TunedInterpolator(time_series=True).fit(X, np.r_[np.zeros(59), 5.0])
+    assert np.median(model.predict(X)) == pytest.approx(0, abs=0.2)
+
+
 def test_coarse_readings_that_tie_are_replicates_all_the_same():
     rng = np.random.default_rng(0)
     X = np.repeat(rng.random((60, 2)), 10, axis=0)
@@ -285,6 +327,7 @@ def test_masked_values_are_refused():
         lambda: clone(model).fit(masked, wave(X)),
         lambda: clone(model).fit(X, masked[:, 0]),
         lambda: model.predict(masked),
+        lambda: model.score(X, masked[:, 0]),
         lambda: model.predict_interval(masked),
     ]
     for call in calls:

@@ -1,10 +1,12 @@
 """Ways to hold rows out, so that the error on them is the error on new ones."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from liplearn.arrays import Booleans, Integers
+from liplearn.arrays import Booleans, Floats, Integers
 
 FOLDS = 10
 SHORTEST_BLOCK = 200
@@ -15,6 +17,17 @@ class Fold(NamedTuple):
 
     fitted: Integers
     held_out: Integers
+
+
+def number_settings(columns: Iterable[Floats | Integers]) -> Integers:
+    """One number for each distinct row, from 0 and in order of first appearance."""
+    labels: Integers | int = 0
+    for column in columns:
+        codes, levels = pd.factorize(column)
+        labels, settings = pd.factorize(labels * len(levels) + codes)
+        if len(settings) == len(column):
+            break
+    return np.asarray(labels)
 
 
 def deal_in_blocks(rows: int) -> Integers:

@@ -12,10 +12,11 @@ import numpy as np
 from liplearn.arrays import Booleans, Floats, Integers
 from liplearn.envelopes.envelopes import Envelopes
 from liplearn.envelopes.metric import Metric
-from liplearn.estimators.folds import FOLDS, cross_folds
+from liplearn.estimators.folds import FOLDS, cross_folds, number_settings
+from liplearn.estimators.trend import fit_linear
 
-PROBES, MOST_SAMPLES = 200, 10_000
-MOST_LEVELS, SAMPLES_PER_LEVEL = 100, 4
+PROBES, MOST_SAMPLES = 200, 5_000
+MOST_LEVELS, SAMPLES_PER_LEVEL, LEAST_SPECIMENS = 100, 4, 9
 # A query is remote beyond this multiple of this quantile. A higher quantile would count the pairs
 # of twins that were held out together.
 REMOTE, USUAL = 2, 0.75
@@ -24,15 +25,17 @@ REMOTE, USUAL = 2, 0.75
 class Remoteness:
     """The errors at some samples when their relatives are held out too, worked out as needed."""
 
-    def __init__(self, envelopes: Envelopes, usual: float) -> None:
+    def __init__(self, envelopes: Envelopes, structure: str, slopes: Floats, usual: float) -> None:
+        """The envelopes are those of what a trend with these slopes leaves."""
         X, y = envelopes.samples()
         self._usual, self._levels = usual, dict(few_levels(X))
-        self._flat, self._lipschitz = _flat(envelopes.metric, X), envelopes.lipschitz
+        self._envelopes, self._structure = envelopes, structure
+        self._flat = _flat(envelopes.metric, X)
         rows = _some(len(X), MOST_SAMPLES)
-        self._X, self._y = X[rows], y[rows]
+        self._X, self._y = X[rows], y[rows, 0] + X[rows] @ slopes
         self._apart = envelopes.metric.distances(self._X[:PROBES], self._X)
         self._extent = self._apart.max(axis=1, keepdims=True)
-        longest = self._extent.max()
+        longest = self._extent.max() or 1.0
         self._range = self._apart.min(where=self._apart > 0, initial=longest), longest
         self._beyond, self._off_level = cache(self._errors_beyond), cache(self._errors_off_level)
 
@@ -58,16 +61,41 @@ class Remoteness:
         return self._errors_without(self._apart < np.minimum(distance, self._extent))
 
     def _errors_off_level(self, feature: int) -> Floats:
+        """Two levels say nothing of the curve between them. Nor do a few specimens, which differ
+        in several features at once, say much of another: each feature costs the trend one."""
+        count, column = len(self._levels[feature]), self._X[:, feature]
+        confounded = sum(
+            number_settings([column, self._X[:, other]]).max() < count
+            for other, levels in self._levels.items()
+            if other != feature and len(levels) == count
+        )
+        if count == 2 or (confounded and count - confounded < LEAST_SPECIMENS):
+            return np.zeros(0)
         return self._errors_without(self._X[:PROBES, feature, None] == self._X[:, feature])
 
     def _errors_without(self, is_relative: Booleans) -> Floats:
-        """Row numbers stand in for the points, in a metric that puts relatives out of reach."""
-        unreachable = self._extent + np.ptp(self._y) / self._lipschitz
-        distances = np.where(is_relative, unreachable, self._apart)
-        metric = Metric(1, function=lambda probes, _: distances[probes[:, 0].astype(int)])
-        numbers = np.arange(len(self._y), dtype=float)[:, None]
-        model = Envelopes(metric, self._lipschitz).with_samples(numbers, self._y)
-        return np.sort(np.abs(model.predict(numbers[:PROBES]) - self._y[:PROBES])[:, 0])
+        """`is_relative` has a row for each probe. Those with few relatives share a fold."""
+        folds: list[tuple[Booleans, list[int]]] = []
+        for probe in np.argsort(is_relative.argmax(axis=1), kind="stable").tolist():
+            own = is_relative[probe]
+            if folds and (both := folds[-1][0] | own).sum() <= max(len(own) / FOLDS, own.sum()):
+                folds[-1] = both, [*folds[-1][1], probe]
+            else:
+                folds.append((own, [probe]))
+        errors = [
+            self._predict(~out, probes) - self._y[probes] for out, probes in folds if not out.all()
+        ]
+        return np.sort(np.abs(np.hstack([[], *errors])))
+
+    def _predict(self, is_fitted: Booleans, probes: list[int]) -> Floats:
+        X, y, queries = self._X[is_fitted], self._y[is_fitted], self._X[probes]
+        predicted = np.zeros(len(probes))
+        if self._structure != "interpolation":  # or the trend would remember the relatives
+            coefficients, intercept = fit_linear(X, y)
+            y, predicted = y - X @ coefficients - intercept, queries @ coefficients + intercept
+        if self._structure != "linear":
+            predicted += self._envelopes.with_samples(X, y[:, None]).predict(queries)[:, 0]
+        return predicted
 
 
 def usual_distance(metric: Metric, X: Floats) -> float:

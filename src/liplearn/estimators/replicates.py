@@ -1,29 +1,15 @@
 """Rows with equal inputs. Each distinct input is a setting, and may be measured many times."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from liplearn.arrays import Booleans, Floats, Integers
 from liplearn.estimators.calibration import root_mean_square
-from liplearn.estimators.folds import thin
 from liplearn.estimators.validation import HeldOut
 
 # Fewer are accidents of rounding, and calibrate nothing.
 LEAST_REPLICATES, MOST_REPLICATES = 10, 10_000
-
-
-def number_settings(columns: Iterable[Floats | Integers]) -> Integers:
-    """One number for each distinct row, from 0 and in order of first appearance."""
-    labels: Integers | int = 0
-    for column in columns:
-        codes, levels = pd.factorize(column)
-        labels, settings = pd.factorize(labels * len(levels) + codes)
-        if len(settings) == len(column):
-            break
-    return np.asarray(labels)
 
 
 class Replicates(NamedTuple):
@@ -53,30 +39,38 @@ class Settings:
 
     def sorted_errors(self, held_out: HeldOut) -> Floats:
         """The size of the rows' errors, in as many values as settings were held out."""
-        errors, weights = self._errors_by_row(held_out)
-        count = len(held_out.rows)
-        if len(errors) == count:
-            return np.sort(np.abs(errors))
-        shares = np.arange(1, count + 1) / count - 1e-12
-        return np.quantile(np.abs(errors), shares, weights=weights, method="inverted_cdf")
+        return _sorted_sizes(*self._errors_by_row(held_out), len(held_out.rows))
 
     def replicates(self) -> Replicates | None:
-        """Each measurement is predicted by the mean of the others, without its exact copies."""
+        """Each measurement is predicted by the mean of the others, without its own copies."""
         if len(self.means) == len(self._y):
             return None
-        measurement = number_settings([self._of_row, self._y])
-        copies = np.bincount(measurement)[measurement]
-        if self._is_coarse():  # readings tie by chance, so only a common factor is from copying
-            copies[:] = np.gcd.reduce(copies)
+        copies = self._copies()
         others = self._counts[self._of_row] - copies
         rows = np.flatnonzero(others)
-        if (1 / copies[rows]).sum().round() < LEAST_REPLICATES:
+        if (count := round((1 / copies[rows]).sum())) < LEAST_REPLICATES:
             return None
-        errors = (self._scatter() * (others + copies))[rows] / others[rows]
+        counts = self._counts[self._of_row[rows]]
+        errors = self._scatter()[rows] * counts / others[rows]
         replicated = np.unique(self._of_row[rows])
         replicated = replicated[np.argsort(_keys(self.X[replicated]))]
-        sizes = np.sort(np.abs(errors[thin(np.arange(len(rows)), MOST_REPLICATES)]))
+        sizes = _sorted_sizes(errors, 1 / counts, min(count, MOST_REPLICATES))
         return Replicates(self.X[replicated], self.means[replicated], sizes)
+
+    def _copies(self) -> Integers:
+        """How many rows hold each row's measurement, be it rounded as by another export."""
+        order = np.lexsort([self._y, self._of_row])
+        low, high = self._y[order[:-1]], self._y[order[1:]]
+        is_copy = low == high
+        if not (is_coarse := self._is_coarse()):
+            is_copy |= high - low <= 2.0**-23 * np.abs(high)
+            for digits in range(10):
+                is_copy |= (low.round(digits) == high) | (high.round(digits) == low)
+        measurement = np.empty_like(order)
+        measurement[order] = np.cumsum(np.r_[True, ~is_copy | (np.diff(self._of_row[order]) > 0)])
+        copies = np.bincount(measurement)[measurement]
+        # Coarse readings tie by chance, so only a factor that all counts share is from copying.
+        return np.full_like(copies, np.gcd.reduce(copies)) if is_coarse else copies
 
     def _is_coarse(self) -> bool:
         """Whether readings of one setting differ, but typically by a step or two of their scale."""
@@ -94,6 +88,14 @@ class Settings:
         errors = of_setting[self._of_row] + self._scatter()
         is_known = ~np.isnan(errors)
         return errors[is_known], 1 / self._counts[self._of_row[is_known]]
+
+
+def _sorted_sizes(errors: Floats, weights: Floats, count: int) -> Floats:
+    """That many values with the weighted distribution of the errors' sizes."""
+    if len(errors) == count and np.all(weights == weights[:1]):
+        return np.sort(np.abs(errors))
+    shares = np.arange(1, count + 1) / count - 1e-12
+    return np.quantile(np.abs(errors), shares, weights=weights, method="inverted_cdf")
 
 
 def _keys(X: Floats) -> np.ndarray:

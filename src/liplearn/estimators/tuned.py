@@ -19,10 +19,10 @@ from liplearn.estimators.calibration import (
     errors_drift,
     root_mean_square,
 )
-from liplearn.estimators.folds import FOLDS, deal_in_blocks
+from liplearn.estimators.folds import FOLDS, deal_in_blocks, number_settings
 from liplearn.estimators.interpolator import LipschitzInterpolator
 from liplearn.estimators.remoteness import Remoteness, usual_distance
-from liplearn.estimators.replicates import Replicates, Settings, number_settings
+from liplearn.estimators.replicates import Replicates, Settings
 from liplearn.estimators.scale_search import constant_and_scale
 from liplearn.estimators.scoring import UnmaskedScore
 from liplearn.estimators.trend import fit_linear
@@ -51,7 +51,7 @@ class TunedInterpolator(UnmaskedScore, BaseEstimator):  # type: ignore[misc]
     ----------
     structure_, validation_rmse_ : the model that predicts, and its error at new inputs
     coef_, intercept_ : the trend, which is 0 for plain interpolation
-    interpolator_ : the `LipschitzInterpolator` of what the trend leaves
+    interpolator_ : the `LipschitzInterpolator` of what the trend leaves, unused if "linear"
     lipschitz_, scale_ : its constant, and its factor for each feature
     residuals_ : the sorted absolute errors at new inputs, one for each held-out setting
     replicates_ : the settings that were measured more than once and the errors there, or None
@@ -100,8 +100,8 @@ class TunedInterpolator(UnmaskedScore, BaseEstimator):  # type: ignore[misc]
             trial = copy(self)
             others = trial._tune(points, values, labels, ~is_wild & ~is_suspect)[0]
             missed = np.abs(trial._predict(points[is_suspect]) - values[is_suspect]).mean()
-            gain = root_mean_square(others) / root_mean_square(errors[:-1])
-            if missed > SLIP * others[-1] and gain < SLIP_GAIN:
+            before, after = root_mean_square(errors[:-1]), root_mean_square(others)
+            if missed > SLIP * others[-1] and after < SLIP_GAIN * before:
                 self.__dict__.update(trial.__dict__)
                 is_wild |= is_suspect
         self.wild_rows_ = np.flatnonzero(is_wild)
@@ -155,7 +155,7 @@ class TunedInterpolator(UnmaskedScore, BaseEstimator):  # type: ignore[misc]
 
     @cached_property
     def _remoteness(self) -> Remoteness:
-        return Remoteness(self._envelopes(), self.usual_distance_)
+        return Remoteness(self._envelopes(), self.structure_, self.coef_, self.usual_distance_)
 
     def __getstate__(self) -> dict[str, Any]:
         return {k: value for k, value in super().__getstate__().items() if k != "_remoteness"}
@@ -197,7 +197,7 @@ class TunedInterpolator(UnmaskedScore, BaseEstimator):  # type: ignore[misc]
             self.coef_, self.intercept_ = fit_linear(X, y)
             y = y - X @ self.coef_ - self.intercept_
         if self.structure_ == "linear":
-            X, y, self.scale_ = X[:1], np.zeros(1), np.abs(self.coef_)
+            self.scale_ = np.abs(self.coef_)
         self.interpolator_ = self._interpolator(self.lipschitz_, self.scale_).fit(X, y)
 
     def _envelopes(self) -> Envelopes:
@@ -228,7 +228,9 @@ class TunedInterpolator(UnmaskedScore, BaseEstimator):  # type: ignore[misc]
         return points
 
     def _predict(self, points: Floats) -> Floats:
-        predicted = self.interpolator_.predict(points)
+        predicted = self.interpolator_.predict(points)  # which also refuses what is not finite
+        if self.structure_ == "linear":
+            predicted[:] = 0
         if self.structure_ != "interpolation":
             predicted += points @ self.coef_ + self.intercept_
         if self.replicates_:

@@ -84,6 +84,10 @@ def remarks(model: Any, predictions: pd.DataFrame | None) -> Iterator[str]:
         return
     if diverged := predictions["predicted"].isna().sum():
         yield f"The free run diverged, so {diverged:,} rows have no value."
+    if "interval_low" in predictions and not model.drifts_:
+        unbounded = np.isinf(predictions["interval_low"]).sum()
+        if unbounded:
+            yield f"{unbounded:,} intervals are infinite, since too few rows are like those."
     if outside := predictions["outside_range"].sum():
         yield (
             f"{outside:,} of the rows lie outside the fitted range, where the errors are unknown. "

@@ -15,7 +15,7 @@ from liplearn.estimators.calibration import (
     outgrow,
     root_mean_square,
 )
-from liplearn.estimators.replicates import number_settings
+from liplearn.estimators.folds import number_settings
 from liplearn.estimators.tuned import STRUCTURES, TunedInterpolator, best_structure
 from liplearn.files.tables.cells import list_rows
 from liplearn.files.tables.table import Table
@@ -74,7 +74,7 @@ def assess_table(
         is_ordered,
         _interval(model, queries, measured, scores[chosen].predicted, weights, task.coverage),
         model.replicates_ and root_mean_square(model.replicates_.errors),
-        _remote_rmse(model),
+        _remote_rmse(model, np.delete(X, model.wild_rows_, axis=0)),
         bounds,
         refutation,
     )
@@ -93,11 +93,13 @@ def _split(settings: Integers, fraction: float, seed: int | None) -> tuple[Integ
     return np.flatnonzero(is_fitted), np.flatnonzero(~is_fitted)
 
 
-def _remote_rmse(model: TunedInterpolator) -> float | None:
+def _remote_rmse(model: TunedInterpolator, X: Floats) -> float | None:
     """Anywhere within the inputs' ranges, if that is far more than near the rows."""
-    low, high = model.range_
-    rmse = model.expected_rmse(np.random.default_rng(0).uniform(low, high, (100, len(low))))
-    return rmse if rmse > 2 * model.validation_rmse_ else None
+    (low, high), rng = model.range_, np.random.default_rng(0)
+    is_switch = ((low == X) | (high == X)).all(axis=0)
+    anywhere = np.where(is_switch, rng.choice(X, 100), rng.uniform(low, high, (100, len(low))))
+    rmse = model.expected_rmse(anywhere)
+    return rmse if 2 * model.validation_rmse_ < rmse else None
 
 
 def _interval(

@@ -23,7 +23,7 @@ def summarise(assessment: Assessment, task: FitTask) -> dict[str, Any]:
         "model": assessment.chosen,
         "rmse": _finite(assessment.scores[assessment.chosen].rmse),
         "seen_rmse": assessment.seen_rmse,
-        "remote_rmse": assessment.remote_rmse,
+        "remote_rmse": _finite(assessment.remote_rmse),
         "models": {
             name: {
                 "rmse": _finite(score.rmse),
@@ -48,7 +48,7 @@ def summarise(assessment: Assessment, task: FitTask) -> dict[str, Any]:
             "violating_rows": bounds.violating_rows,
         },
         "refutation": assessment.refutation,
-        "notes": [*table.notes, *_notes_on_time(assessment)],
+        "notes": [*table.notes, *_limits(assessment)],
     }
 
 
@@ -74,8 +74,11 @@ def as_text(summary: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def _notes_on_time(assessment: Assessment) -> Iterator[str]:
+def _limits(assessment: Assessment) -> Iterator[str]:
+    """Where the printed errors hold."""
     table, interval = assessment.table, assessment.interval
+    if assessment.remote_rmse == math.inf:
+        yield "The rows lie in a few clusters. The errors hold within those, and nowhere between."
     if not interval or table.clock is None:
         return
     if assessment.is_ordered:
