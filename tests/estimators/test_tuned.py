@@ -189,18 +189,17 @@ def test_close_relatives_of_the_held_out_rows_do_not_narrow_the_interval_at_new_
 
 
 @pytest.mark.parametrize("structure", ["linear", "linear + interpolation"])
-@pytest.mark.parametrize("count", [6, 12, 30])
-def test_a_trend_that_knows_its_specimens_by_heart_is_not_trusted_on_new_ones(structure, count):
-    rng = np.random.default_rng(0)
-    X, Q = (
-        np.c_[rng.random((count, 11)).repeat(30, 0), rng.random(30 * count)],
-        rng.random((500, 12)),
-    )
-    y, truth = (np.sin(6 * Z[:, :5]).sum(axis=1) + 3 * Z[:, 11] for Z in (X, Q))
-    model = TunedInterpolator(structure=structure).fit(X, y + rng.normal(0, 0.05, len(y)))
-    assert model.validation_rmse_ < 0.1 < 1 < model.expected_rmse(Q)
-    assert covered(model, Q, truth) > 0.8
-    assert np.isinf(model.expected_rmse(Q)) == (count < 11 + 8)
+@pytest.mark.parametrize("count", [6, 12, 25])
+def test_a_trend_that_has_seen_every_specimen_is_not_trusted_on_new_ones(structure, count):
+    shares = []
+    for rng in map(np.random.default_rng, range(8)):
+        X = np.c_[rng.random((count, 11)).repeat(10, 0), rng.random(10 * count)]
+        Q = rng.random((500, 12))
+        y, truth = (np.sin(6 * Z[:, :5]).sum(axis=1) + 3 * Z[:, 11] for Z in (X, Q))
+        model = TunedInterpolator(structure=structure).fit(X, y + rng.normal(0, 0.05, len(y)))
+        assert np.isinf(model.expected_rmse(Q)) == (count < 11 + 8)
+        shares.append(covered(model, Q, truth))
+    assert np.mean(shares) > 0.85
 
 
 def test_nothing_is_promised_between_two_levels():

@@ -1,7 +1,7 @@
 from inspect import signature
 from typing import Self
 
-from pydantic import ModelWrapValidatorHandler, model_validator
+from pydantic import model_validator
 
 from liplearn.problems.contenders import Estimator, EstimatorChoice, GaussianProcess, Smoother
 from liplearn.problems.regression import Problem
@@ -50,15 +50,14 @@ class Case(RegressionCase):
         seconds = 0.02 + per_sample * self.max_n
         return Cost(1 + replicates * seconds, 400 + 5e-5 * (self.d + 2) * self.max_n)
 
-    @model_validator(mode="wrap")
+    @model_validator(mode="before")
     @classmethod
-    def _table_1_has_no_row_for_a_plug_in(
-        cls, values: object, validate: ModelWrapValidatorHandler[Self]
-    ) -> Self:
-        case = validate(values)
-        if case.estimator.module and "role" not in case.model_fields_set:
-            return case.model_copy(update={"role": "extension"})
-        return case
+    def _table_1_has_no_row_for_a_plug_in(cls, values: object) -> object:
+        if not isinstance(values, dict):
+            return values
+        given = values.get("estimator")
+        name = given.get("name") if isinstance(given, dict) else getattr(given, "name", given)
+        return {"role": "extension"} | values if ":" in str(name) else values
 
     @model_validator(mode="after")
     def _can_run(self) -> Self:
