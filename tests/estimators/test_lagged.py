@@ -148,3 +148,9 @@ def test_misuse_is_named(call, cause):
     u = excitation(20)
     with pytest.raises(ValueError, match=cause):
         call(LaggedModel(None).fit(u, linear_plant(u)), u)
+
+
+def test_one_input_in_two_units_gives_no_huge_coefficients():
+    u = excitation(200)
+    y = linear_plant(u) + excitation(200, seed=1) / 10
+    assert np.abs(LaggedModel(None).fit(np.c_[u, u / 100 + 1013], y).coef_).max() < 100

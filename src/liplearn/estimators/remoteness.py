@@ -34,7 +34,8 @@ class Remoteness:
         rows = _some(len(X), MOST_SAMPLES)
         self._X, self._y = X[rows], y[rows, 0] + X[rows] @ slopes
         self._apart = envelopes.metric.distances(self._X[:PROBES], self._X)
-        self._extent = self._apart.max(axis=1, keepdims=True)
+        # The furthest quarter always stays, since a trend through a few samples says nothing.
+        self._extent = np.quantile(self._apart, 0.75, axis=1, keepdims=True, method="higher")
         longest = self._extent.max() or 1.0
         self._range = self._apart.min(where=self._apart > 0, initial=longest), longest
         self._beyond, self._off_level = cache(self._errors_beyond), cache(self._errors_off_level)

@@ -10,5 +10,6 @@ def fit_linear(X: Floats, y: Floats) -> tuple[Floats, float]:
     X = np.asfortranarray(X)  # sums down a column are then several times faster
     centre, extent = X.mean(axis=0), np.ptp(X, axis=0)
     unit = np.where(extent > 0, extent, np.inf)
-    coefficients = np.linalg.lstsq((X - centre) / unit, y - y.mean())[0] / unit
+    # Centring leaves equal columns some ulps apart, which the default cut-off would fit.
+    coefficients = np.linalg.lstsq((X - centre) / unit, y - y.mean(), rcond=1e-10)[0] / unit
     return coefficients, float(y.mean() - centre @ coefficients)

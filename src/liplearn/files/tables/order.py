@@ -84,7 +84,7 @@ def find_order(clock: Clock | None, file: FileRows, is_series: bool) -> Order:
     starts = np.concatenate([np.arange(len(line.rows)) == 0 for line in lines])
     notes = []
     if clock and any((np.diff(line.rows) < 0).any() for line in lines):
-        notes.append(f"Put the rows in the order of {clock.name!r}, from old to new.")
+        notes.append(f"The rows were put in the order of {clock.name!r}, from old to new.")
     if not is_series:
         return Order(rows, starts, tuple(notes))
 
