@@ -31,6 +31,12 @@
 #let interval(row) = if row.ci_low == row.ci_high [–] else [#num(row.ci_low) to #num(row.ci_high)]
 #let measured(row) = [#num(row.measured) (95% interval #interval(row))]
 
+#let ROLES = (
+  test: [Tests],
+  control: [Controls],
+  extension: [Extensions],
+  counterexample: [Counterexamples],
+)
 #let VERDICTS = (supported: rgb("#02734f"), inconclusive: luma(90), contradicted: rgb("#b34700"))
 #let verdict(name) = text(fill: VERDICTS.at(name), name)
 
@@ -50,11 +56,14 @@
   let named(rows) = listed(rows.map(row => row.case).dedup().map(raw))
   if rows(study: name, claim: claim) == () { return [No case of this run measures #claim.] }
   [*#claim.*]
-  for (role, title) in (test: [Tests], control: [Controls], extension: [Extensions]) {
+  for (role, title) in ROLES {
     if of(role) != () [ #title: #tally(of(role)).]
   }
-  let doubtful = of("test").filter(row => row.verdict != "supported")
-  if doubtful != () [ Not supported, although the assumptions hold: #named(doubtful).]
+  let tests(verdict) = of("test").filter(row => row.verdict == verdict)
+  if tests("contradicted") != () [
+    Contradicted, although the assumptions hold: #named(tests("contradicted")).
+  ]
+  if tests("inconclusive") != () [ The run cannot decide #named(tests("inconclusive")).]
   let blind = of("control").filter(row => row.verdict == "supported")
   if blind != () [ The verdict rule failed to detect the broken assumption in #named(blind).]
 }

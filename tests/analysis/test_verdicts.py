@@ -27,15 +27,49 @@ def test_a_slope_is_fitted_to_the_upper_half_and_ignores_padding():
 
 def test_the_interval_of_a_mean_is_scipys():
     values = np.random.default_rng(0).exponential(size=60)
-    theirs = stats.bootstrap([values], np.mean, method="percentile", rng=1).confidence_interval
+    theirs = stats.ttest_1samp(values, 0).confidence_interval()
     assert mean(xr.DataArray(values, dims="replicate")) == pytest.approx(
-        [values.mean(), *theirs, stats.sem(values), 60], abs=0.015
+        [values.mean(), *theirs, stats.sem(values), 60]
     )
 
 
-def test_about_95_percent_of_intervals_cover_the_true_slope():
-    intervals = [slope(errors(N**-0.5, 0.02, seed), False) for seed in range(150)]
-    assert 0.87 < np.mean([low < 0.5 < high for _, low, high, *_ in intervals]) < 0.99
+@pytest.mark.parametrize("replicates", [4, 6, 24])
+@pytest.mark.parametrize("shape", [1.5, 5])
+def test_95_percent_of_intervals_cover_the_true_slope(replicates, shape):
+    """Nested Weibull errors, as at a point: each size keeps the least of the gaps so far."""
+    rng, sizes = np.random.default_rng(replicates), N[:7]
+    waits = rng.exponential(size=(600, replicates, len(sizes))) / np.diff(sizes, prepend=0)
+    runs = np.minimum.accumulate(waits, axis=2) ** (1 / shape)
+    intervals = [slope(xr.DataArray(run, {"n": sizes}, ["replicate", "n"]), False) for run in runs]
+    assert 0.92 < np.mean([low < 1 / shape < high for _, low, high, *_ in intervals]) < 0.98
+
+
+def test_bounds_that_cross_in_one_run_contradict_a_good_slope():
+    finding, crossing = judge.rate(errors(RATE**0.5), 0.5), errors(-RATE)
+    assert judge.unless_crossed(finding, crossing).verdict == "supported"
+    crossing[5, -1] = 1e-4
+    crossed = judge.unless_crossed(finding, crossing)
+    assert (crossed.verdict, crossed.note) == ("contradicted", "the bounds cross in 1 of 24 runs")
+
+
+def test_a_predicted_floor_that_the_run_cannot_see_withholds_support():
+    finding = judge.vanishes(errors(1e-6 + N**-0.5))
+    assert finding.unless_floored(0).verdict == "supported"
+    assert finding.unless_floored(1e-6).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("curve", "verdict"),
+    [
+        (0.1 + N**-0.5, "supported"),
+        (0.1 + N**-0.15, "inconclusive"),
+        (0.12 + N**-0.5, "contradicted"),
+        (0.08 + N**-0.5, "contradicted"),
+        (N**-0.5, "contradicted"),
+    ],
+)
+def test_the_rule_for_a_floor(curve, verdict):
+    assert judge.stops_at(errors(curve), 0.1).verdict == verdict
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,17 @@
-"""Means and slopes, with 95% bootstrap intervals over whole replicates.
+"""Means and slopes, with 95% intervals: Student's, on the jackknife's standard error.
 
-One replicate's samples are nested in n, so its errors at different n are not independent.
+Whole replicates are left out, since one replicate's samples are nested in n. A percentile
+bootstrap would be too narrow: with 6 replicates it covers 84%.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
+from scipy.special import stdtrit
 
 from liplearn.arrays import Floats
 
-RESAMPLES = 4000
 SMALLEST = np.finfo(float).tiny
 
 
@@ -24,12 +25,18 @@ class Estimate(NamedTuple):
     """How many independent values that was estimated from."""
 
     @classmethod
-    def from_resamples(cls, values: Floats, replicates: int) -> "Estimate":
-        """The first value is the estimate, and the others its bootstrap copies."""
-        low, high = np.quantile(values[1:], [0.025, 0.975], method="inverted_cdf")
-        with np.errstate(invalid="ignore"):  # a diverged run is infinite
-            error = values[1:].std() * (replicates / (replicates - 1)) ** 0.5
-        return cls(float(values[0]), float(low), float(high), float(error), replicates)
+    def from_resamples(cls, values: Floats) -> "Estimate":
+        """The first value is the estimate, and each of the others leaves one replicate out."""
+        return cls(float(values[0]), *map(float, interval(values)), len(values) - 1)
+
+
+def interval(values: Floats) -> tuple[Floats, Floats, Floats]:
+    """The two ends and the standard error, from resamples along the first axis."""
+    freedom = len(values) - 2
+    with np.errstate(invalid="ignore"):  # a diverged run is infinite
+        error = np.sqrt(freedom) * (values[1:] - values[0]).std(axis=0)
+        reach = np.where(np.isinf(values[0]), 0, stdtrit(freedom, 0.975) * error)
+    return values[0] - reach, values[0] + reach, error
 
 
 def recorded(values: xr.DataArray) -> xr.DataArray:
@@ -40,25 +47,24 @@ def recorded(values: xr.DataArray) -> xr.DataArray:
 
 
 def resampled_means(values: Floats) -> Floats:
-    """The mean over the first axis, followed by its bootstrap copies.
+    """The mean over the first axis, followed by the means without each replicate in turn.
 
-    Arrays of one length are resampled alike, so that cases on the same data stay paired.
+    So cases on the same data stay paired.
     """
-    count = len(values)
-    weights = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), RESAMPLES)
-    return np.tensordot(np.vstack([np.ones(count), weights]) / count, values, axes=1)
+    whole = values.mean(axis=0, keepdims=True)
+    with np.errstate(invalid="ignore"):  # a diverged run is infinite
+        return np.concatenate([whole, whole + (whole - values) / (len(values) - 1)])
 
 
 def mean(values: xr.DataArray) -> Estimate:
     """Of one number a replicate."""
-    values = recorded(values)
-    return Estimate.from_resamples(resampled_means(values.values), len(values))
+    return Estimate.from_resamples(resampled_means(recorded(values).values))
 
 
 def maximum(values: xr.DataArray) -> Estimate:
     """The worst instance, for a bound that has no exceptions. It is a fact, and has no interval.
 
-    The bootstrap fails for a maximum. Its error here is the least s for which t·s reaches down from
+    Resampling fails for a maximum. Its error here is the least s for which t·s reaches down from
     the largest of the replicates' own maxima past t² of the others, for every t. Under any law,
     the chance that so many all exceed another run's maximum is below 2^(−t²).
     """
@@ -78,7 +84,7 @@ def upper_half(errors: xr.DataArray) -> xr.DataArray:
 
 
 def resampled_slopes(errors: xr.DataArray, with_logarithm: bool, moment: float = 1) -> Floats:
-    """The slope of log(mean error) against log(log n / n), or log(1 / n), and its copies.
+    """The slope of log(mean error) against log(log n / n), or log(1 / n), and its resamples.
 
     If `errors` holds p-th powers, `moment` = p fits the p-th root of their mean.
     """
@@ -90,5 +96,4 @@ def resampled_slopes(errors: xr.DataArray, with_logarithm: bool, moment: float =
 
 
 def slope(errors: xr.DataArray, with_logarithm: bool, moment: float = 1) -> Estimate:
-    slopes = resampled_slopes(errors, with_logarithm, moment)
-    return Estimate.from_resamples(slopes, len(recorded(errors)))
+    return Estimate.from_resamples(resampled_slopes(errors, with_logarithm, moment))

@@ -10,7 +10,7 @@ import numpy as np
 import xarray as xr
 
 from liplearn.analysis.margins import Margins
-from liplearn.analysis.regression import Estimate, recorded, slope, upper_half
+from liplearn.analysis.regression import Estimate, mean, recorded, slope, upper_half
 
 Verdict: TypeAlias = Literal["supported", "contradicted", "inconclusive"]
 
@@ -29,6 +29,12 @@ class Finding:
 
     def contradicted(self, because: str) -> "Finding":
         return replace(self, verdict="contradicted", note=because)
+
+    def unless_floored(self, level: float) -> "Finding":
+        """A slope cannot show that an error tends to 0 where a formula says that it stops."""
+        if level > 0 and self.verdict == "supported":
+            return replace(self, verdict="inconclusive", note=f"it should stop at {level:.3g}")
+        return self
 
 
 @dataclass(frozen=True)
@@ -64,8 +70,26 @@ class Judge:
         """The error tends to 0."""
         return self._decay("vanishes", errors, self.margins.decay, self.margins.decay, moment)
 
-    def equals(self, estimate: Estimate, value: float) -> Finding:
-        margin = self.margins.equality * abs(value)
+    def unless_crossed(self, finding: Finding, crossing: xr.DataArray) -> Finding:
+        """`crossing` is how far the lower bound exceeded the upper, which refutes the constants."""
+        crossing = recorded(crossing)
+        runs = (crossing.values > self.margins.rounding).reshape(len(crossing), -1).any(axis=1)
+        if not runs.any():
+            return finding
+        return finding.contradicted(f"the bounds cross in {runs.sum()} of {len(runs)} runs")
+
+    def stops_at(self, errors: xr.DataArray, level: float) -> Finding:
+        """The mean error at the largest size has reached a predicted floor."""
+        errors = recorded(errors)
+        finding = self.equals(mean(errors[:, -1]), level, self.margins.floor)
+        is_above = finding.verdict == "contradicted" and finding.measured > level
+        if is_above and self.vanishes(errors - level).verdict != "contradicted":
+            return replace(finding, verdict="inconclusive", note="still falling towards it")
+        return finding
+
+    def equals(self, estimate: Estimate, value: float, share: float | None = None) -> Finding:
+        """To within this share of the value, or else within the margin `equality`."""
+        margin = (share or self.margins.equality) * abs(value)
         low, high = value - margin, value + margin
         verdict = _verdict(
             holds=low <= estimate.low and estimate.high <= high,

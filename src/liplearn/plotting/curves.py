@@ -7,17 +7,21 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 
-from liplearn.analysis.regression import recorded, resampled_means
+from liplearn.analysis.regression import interval, recorded, resampled_means
 
 THEORY: dict[str, Any] = {"color": "0.25", "linestyle": "--", "linewidth": 0.8, "zorder": 1.5}
 
 
 def mean_curve(values: xr.DataArray, **labels: object) -> pd.DataFrame:
-    """The mean over replicates at each size, with its 95% bootstrap interval."""
+    """The mean over replicates at each size, with its 95% interval."""
     values = recorded(values)
-    with np.errstate(invalid="ignore"):  # diverged runs are infinite
-        means = resampled_means(values.values)
-        low, high = np.quantile(means[1:], [0.025, 0.975], axis=0)
+    means = resampled_means(values.values)
+    low, high, error = interval(means)
+    with np.errstate(all="ignore"):  # positive errors are skewed, and their logarithms less so
+        factor = np.where(
+            (values.values > 0).all(axis=0) & (error > 0), np.exp(high / means[0] - 1), 0
+        )
+        low, high = np.where(factor > 0, [means[0] / factor, means[0] * factor], [low, high])
     size = str(values.dims[1])
     return pd.DataFrame({**labels, size: values[size], "mean": means[0], "low": low, "high": high})
 

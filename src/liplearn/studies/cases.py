@@ -13,7 +13,7 @@ from pydantic import Field, ValidationError, model_validator
 from liplearn.problems.choice import Choice
 from liplearn.schema import Count, Strict
 
-MIN_REPLICATES = 4  # with fewer, a bootstrap interval means nothing
+MIN_REPLICATES = 4  # with fewer, an interval means nothing
 Replicates = Annotated[Count, Field(ge=MIN_REPLICATES, le=10_000)]
 CaseName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.=+-]*$", max_length=80)]
 
@@ -33,8 +33,9 @@ class Case(Strict):
     UNREAD: ClassVar[set[str]] = set()
     """The fields that only the claims and the report read. A simulation is not given them."""
 
-    role: Literal["test", "control", "extension"] = "test"
-    """`test` if the assumptions hold, `control` if one is broken on purpose, else `extension`."""
+    role: Literal["test", "control", "extension", "counterexample"] = "test"
+    """`test` if the assumptions hold, `control` if one is broken on purpose, `counterexample` if
+    they hold and the printed claim should fail, else `extension`."""
     replicates: Replicates = 24
     """Independent repetitions."""
 

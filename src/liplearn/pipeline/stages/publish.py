@@ -13,7 +13,12 @@ from liplearn.pipeline.locations import REPORT_SOURCE
 from liplearn.pipeline.reference import COLUMNS
 
 START, END = "<!-- verdicts: start -->", "<!-- verdicts: end -->"
-ROLES = {"test": "Tests", "control": "Controls", "extension": "Extensions"}
+ROLES = {
+    "test": "Tests",
+    "control": "Controls",
+    "extension": "Extensions",
+    "counterexample": "Counterexamples",
+}
 VERDICTS = ["supported", "inconclusive", "contradicted"]
 
 

@@ -125,6 +125,6 @@ def crossovers(results: xr.Dataset) -> Iterator[tuple[str, Estimate, dict[str, s
             ]
             lead = np.maximum.accumulate(np.subtract(theirs, ours), axis=0)
             crossings = [np.interp(0, resample, np.log(rows["eta"])) for resample in lead.T]
-            estimate = Estimate.from_resamples(np.exp(crossings), int(rows["replicates"].min()))
+            estimate = Estimate.from_resamples(np.exp(crossings))
             settings = settings_of(problem, WITHIN_A_PROBLEM)[rows["name"].iloc[0]]
             yield rival, estimate, settings | {"against": against}

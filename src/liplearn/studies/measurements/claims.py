@@ -23,7 +23,7 @@ def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
         )
         if has(case, "interval_misses"):
             misses = Estimate.from_resamples(
-                _ratio(case, case["interval_misses"], case["block_rows"]), case.sizes["block"]
+                _ratio(case, case["interval_misses"], case["block_rows"])
             )
             finding = judge.equals(misses, 1 - label(case, "coverage"))
             yield Claim("Calibration", name, role, "share outside the interval", finding)
@@ -70,7 +70,7 @@ def best_interpolation(summary: dict[str, Any]) -> str:
 def _accuracy(case: xr.Dataset, summary: dict[str, Any], judge: Judge) -> Finding:
     model, squares = best_interpolation(summary), case["squared_error"]
     ratios = np.sqrt(_ratio(case, squares.sel(model=model), squares.sel(model=LINEAR)))
-    estimate = Estimate.from_resamples(ratios, case.sizes["block"])
+    estimate = Estimate.from_resamples(ratios)
     finding = replace(judge.at_most(estimate, 1), note=model)
     return (
         finding.contradicted(f"{model} diverged")
@@ -80,7 +80,7 @@ def _accuracy(case: xr.Dataset, summary: dict[str, Any], judge: Judge) -> Findin
 
 
 def _ratio(case: xr.Dataset, numerator: xr.DataArray, denominator: xr.DataArray) -> Floats:
-    """With its bootstrap copies. Fewer than ten rows leave blocks empty, and give no interval."""
+    """With its resamples. Fewer than ten rows leave blocks empty, and give no interval."""
     sums = [values.sum("replicate").values for values in (numerator, denominator)]
     with np.errstate(invalid="ignore", divide="ignore"):  # a diverged run is infinite
         ratios: Floats = resampled_means(sums[0]) / resampled_means(sums[1])
