@@ -1,7 +1,7 @@
 """What the settings of all studies have in common."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
 from os.path import isfile
@@ -73,6 +73,10 @@ class Case(Strict):
         )
 
 
+def _matches(name: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
 def _texts(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
@@ -92,13 +96,18 @@ class Study(Strict, Generic[C]):
     replicates: Replicates | None = None
     """For every case, but a named one that has its own."""
     include: list[str] = ["*"]
-    """Which built-in cases run, as shell patterns. `[]` leaves only the named cases."""
+    """Which built-in cases run, as shell patterns. `"*"` is the default run, and any other pattern
+    also finds the spare cases. `[]` leaves only the named cases."""
     cases: dict[CaseName, C] = {}
     """Named cases, which add to the built-in ones."""
 
     @abstractmethod
     def grid(self) -> dict[str, C]:
         """The built-in cases."""
+
+    def spare(self) -> list[str]:
+        """Patterns for the built-in cases that run only on request."""
+        return []
 
     def overrides(self, case: C) -> dict[str, object]:
         """What this section changes in a case. A subclass adds its own keys."""
@@ -116,7 +125,8 @@ class Study(Strict, Generic[C]):
         cases = {
             name: self._resolve(name, case, keep=set())
             for name, case in grid.items()
-            if any(fnmatchcase(name, pattern) for pattern in self.include)
+            if _matches(name, set(self.include) - {"*"})
+            or ("*" in self.include and not _matches(name, self.spare()))
         }
         for name, case in self.cases.items():
             if name in cases:

@@ -1,0 +1,1 @@
+"""Models of systems that evolve in time."""

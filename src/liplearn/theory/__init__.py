@@ -1,0 +1,1 @@
+"""What the errors should be. Formulas, and no simulation."""
