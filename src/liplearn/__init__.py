@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from liplearn.dynamics.reachable import reach as reach
+    from liplearn.dynamics.selection import select_by_simulation as select_by_simulation
     from liplearn.estimators.clipped import ClippedRegressor as ClippedRegressor
     from liplearn.estimators.interpolator import LipschitzInterpolator as LipschitzInterpolator
     from liplearn.estimators.lacki import LACKI as LACKI
     from liplearn.estimators.lagged import LaggedModel as LaggedModel
     from liplearn.estimators.refutation import RefutedConstants as RefutedConstants
     from liplearn.estimators.regressor import LipschitzRegressor as LipschitzRegressor
-    from liplearn.estimators.selection import select_by_simulation as select_by_simulation
     from liplearn.estimators.slope_ranges import SlopeInterpolator as SlopeInterpolator
     from liplearn.estimators.strategy import OnlineStrategy as OnlineStrategy
     from liplearn.estimators.tuned import TunedInterpolator as TunedInterpolator
@@ -27,7 +27,7 @@ _MODULES = {
     "LipschitzInterpolator": "estimators.interpolator",
     "RefutedConstants": "estimators.refutation",
     "TunedInterpolator": "estimators.tuned",
-    "select_by_simulation": "estimators.selection",
+    "select_by_simulation": "dynamics.selection",
     "LipschitzNetwork": "neural.network",
     "LipschitzRegressor": "estimators.regressor",
     "OnlineStrategy": "estimators.strategy",

@@ -13,7 +13,7 @@ from liplearn import (
     TunedInterpolator,
     select_by_simulation,
 )
-from liplearn.estimators.selection import simulation_errors
+from liplearn.dynamics.selection import simulation_errors
 
 
 def linear_plant(u):
