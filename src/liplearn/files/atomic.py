@@ -13,7 +13,7 @@ from liplearn.errors import FileError
 def replacing(path: Path) -> Iterator[Path]:
     """Yield the name to write to. It keeps the suffix, from which libraries take the format."""
     # Unique, because a job that outlived its run may be writing the same file.
-    partial = path.with_name(f".partial-{uuid4().hex[:8]}-{path.name}")
+    partial = path.with_name(f".partial-{uuid4().hex}{path.suffix}")
     try:
         yield partial
         with partial.open("rb") as written:
@@ -22,9 +22,9 @@ def replacing(path: Path) -> Iterator[Path]:
     except (OSError, RuntimeError) as error:  # HDF5 reports a full disk as the latter
         if not _is_a_failed_write(error, partial):
             raise
-        raise FileError(
-            f"{path} could not be written: {error}. Check that its disk has room, and run again."
-        ) from error
+        cause = f"{error}. Check that its disk has room, and run again"
+        cause = "it is a folder" if path.is_dir() else cause
+        raise FileError(f"{path} could not be written: {cause}.") from error
     finally:
         partial.unlink(missing_ok=True)
 
