@@ -13,6 +13,7 @@ from workflows import assert_stopped, jobs, liplearn, run_with
 from liplearn.errors import ConfigError
 from liplearn.files.results import read_results
 from liplearn.pipeline.plan import Plan
+from liplearn.studies import STUDIES
 
 # Never write it anew: later releases must open the files that earlier ones wrote.
 FORMAT_1 = Path(__file__).with_name("rates-format-1.nc")
@@ -37,6 +38,13 @@ def test_a_lone_file_gives_its_figures_and_report_and_even_force_simulates_nothi
     assert set(pd.read_csv(copied / "reports/tables/rates_curves.csv")["case"]) == CASES
     assert (copied / "reports/report.pdf").is_file()
     assert (copied / RESULTS).read_bytes() == FORMAT_1.read_bytes()
+    absent = ", ".join(study for study in STUDIES if study != "rates")
+    assert done.stdout.count(f"Skipped, since results has no file for them: {absent}.") == 1
+
+
+def test_a_study_that_was_not_asked_for_is_not_called_skipped(copied, capsys):
+    assert Plan({"redraw": True, "output": copied, "studies": "rates"}).studies == ["rates"]
+    assert not capsys.readouterr().err
 
 
 def test_several_files_can_be_asked_for_by_their_paths(copied):

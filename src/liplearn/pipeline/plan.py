@@ -1,5 +1,6 @@
 """What the rules need to know: the files of a run, and the case behind each batch."""
 
+import sys
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -94,4 +95,6 @@ class Plan:
         studies = [study for study in STUDIES if self.stored(study).is_file()]
         if not studies:
             raise ConfigError(f"There is nothing to redraw: {self.results} holds no STUDY.nc.")
+        if absent := ", ".join(study for study in self.config.studies if study not in studies):
+            print(f"Skipped, since {self.results} has no file for them: {absent}.", file=sys.stderr)
         return studies
