@@ -19,7 +19,12 @@ def test_a_pickle_of_the_first_release_gives_the_answers_that_it_gave(name):
     model, arguments, answers = load(name)
     for copy in [model, pickle.loads(pickle.dumps(model))]:
         for method, answer in answers.items():
-            np.testing.assert_allclose(getattr(copy, method)(*arguments), answer, rtol=1e-14)
+            result = getattr(copy, method)(*arguments)
+            if method == "predict_bounds":  # now rounded outwards, in the precision of the data
+                wider = (np.array(result) - answer).T * [-1, 1]
+                assert 0 <= wider.min() <= wider.max() < (1e-6 if "single" in name else 1e-13)
+            else:
+                np.testing.assert_allclose(result, answer, rtol=1e-14)
 
 
 def test_it_goes_on_learning_and_can_be_refuted():

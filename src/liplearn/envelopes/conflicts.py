@@ -4,47 +4,21 @@ Each stored value stands for any within its own rounding error. So a pair is jud
 sizes and precisions, at the least rise and the greatest distance that they allow.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from liplearn.arrays import Floats, Integers
+from liplearn.arrays import Integers
 from liplearn.envelopes.envelopes import Envelopes
+from liplearn.envelopes.rounding import Rounding
 from liplearn.kernels.scan import PAIRS_PER_CHUNK
 
-Coarse: TypeAlias = dict[int, type[np.float16] | type[np.float32]]
-"""The columns that came in less than double precision, counting those of X and then of y."""
-
-# Values in double precision have mostly been through some arithmetic, and so have distances.
-DOUBLE_ERROR, DISTANCE_ERROR = 8 * 2.0**-52, 1e-12
+DISTANCE_ERROR = 1e-12
 
 
 class Conflict(NamedTuple):
     rows: Integers
     output: int
-
-
-class Rounding:
-    """The precision in which each run of rows came."""
-
-    def __init__(self, coarse: Coarse) -> None:
-        self.runs = [(0, coarse)]
-
-    def note(self, first_row: int, coarse: Coarse) -> None:
-        if coarse != self.runs[-1][1]:
-            self.runs.append((first_row, coarse))
-
-    def errors(self, sizes: Floats, first_row: int) -> Floats:
-        """Bounds on the rounding errors from `first_row` on, given the sizes of those values."""
-        errors, stop = DOUBLE_ERROR * sizes, None
-        for run_start, coarse in reversed(self.runs):
-            start = max(run_start - first_row, 0)
-            for column, kind in coarse.items():
-                limits, cells = np.finfo(kind), (slice(start, stop), column)
-                errors[cells] = limits.eps * np.maximum(sizes[cells], limits.smallest_normal)
-            if not (stop := start):
-                break
-        return errors
 
 
 def find_conflict(envelopes: Envelopes, rounding: Rounding, first_row: int) -> Conflict | None:
@@ -69,6 +43,7 @@ class _RoundedRows:
         self.X, self.y = X, y = envelopes.samples(first_row)
         errors = rounding.errors(np.hstack([abs(X), abs(y) + self.width / 2]), first_row)
         self.X_errors, self.y_errors = np.hsplit(errors, [X.shape[1]])
+        self.X_errors += envelopes.input_noise
 
     def scan(self, these: Integers, those: Integers) -> Conflict | None:
         """The steepest conflict of the first few of `these` that have one with `those`."""
@@ -77,9 +52,9 @@ class _RoundedRows:
         chunk = max(1, PAIRS_PER_CHUNK // len(those))
         for some in np.split(these, range(chunk, len(these), chunk)):
             leeway = self.metric.leeway(X[some], self.X_errors[some])[:, None] + their_leeway
-            distance = self.metric.furthest(X[some], X[those], leeway)[..., None]
-            errors = self.y_errors[some, None] + self.y_errors[those]
-            rise = abs(y[some, None] - y[those]) - errors - self.width
+            distance, plane, doubt = self.metric.separation(X[some], X[those], leeway)
+            errors = self.y_errors[some, None] + self.y_errors[those] + doubt
+            rise = abs(y[some, None] - y[those] - plane) - errors - self.width
             with np.errstate(all="ignore"):
                 excess = np.where(rise > 0, rise / distance, 0) - lipschitz * (1 + DISTANCE_ERROR)
             if excess.max() > 0:
@@ -111,8 +86,8 @@ class _RoundedRows:
 
     def suspects(self, rows: Integers, envelopes: Envelopes) -> Integers:
         """The rows that lie further outside some envelopes than their own rounding explains."""
-        radius = self.X_errors[rows] if self.metric.function is None else None
-        ceiling, floor = envelopes.at(self.X[rows], radius)
+        radius = self.X_errors[rows] + envelopes.input_noise
+        ceiling, floor = envelopes.at(self.X[rows], None if self.metric.function else radius)
         y, allowance = self.y[rows], self.y_errors[rows] + self.width
         return rows.compress((np.maximum(y - ceiling, floor - y) > allowance).any(axis=1))
 

@@ -8,6 +8,7 @@ import numpy as np
 from liplearn.arrays import Floats, Integers
 from liplearn.envelopes.metric import Metric
 from liplearn.envelopes.noise_range import EXACT, NoiseRange
+from liplearn.envelopes.slope_ranges import SlopeRanges
 
 
 class Envelopes:
@@ -19,14 +20,24 @@ class Envelopes:
     A `radius` of shape (features,) or (queries, features) makes each query a box. Nowhere in it is
     the ceiling higher than the result, or the floor lower. With −radius it is the reverse.
 
+    `input_noise` bounds the error of each feature of a sample. `Guarantee` and the search for
+    conflicts allow for it.
+
     >>> envelopes = Envelopes(Metric(1), np.array([2.0]), NoiseRange(-0.25, 0.25))
     >>> envelopes.extend(np.array([[0.0], [1.0]]), np.array([[0.0], [1.0]]))
     >>> envelopes.bounds(np.array([[0.5]]), radius=np.array([0.25]))
     (array([[-0.75]]), array([[1.75]]))
     """
 
-    def __init__(self, metric: Metric, lipschitz: Floats, noise: NoiseRange = EXACT) -> None:
+    def __init__(
+        self,
+        metric: Metric | SlopeRanges,
+        lipschitz: Floats,
+        noise: NoiseRange = EXACT,
+        input_noise: Floats | float = 0.0,
+    ) -> None:
         self.metric, self.lipschitz, self.noise = metric, lipschitz, noise
+        self.input_noise = input_noise
         self._index = metric.empty_index(len(lipschitz))
 
     def __len__(self) -> int:
@@ -46,7 +57,7 @@ class Envelopes:
         return view
 
     def with_samples(self, X: Floats, y: Floats) -> Self:
-        other = type(self)(self.metric, self.lipschitz, self.noise)
+        other = type(self)(self.metric, self.lipschitz, self.noise, self.input_noise)
         other.extend(X, y)
         return other
 

@@ -25,6 +25,8 @@ class Metric:
     array([[ 1., 11.]])
     """
 
+    planes = np.zeros(())  # the cones stand level, unlike those of `SlopeRanges`
+
     def __init__(
         self,
         features: int,
@@ -70,19 +72,28 @@ class Metric:
         total = np.maximum(weights.sum(axis=-1, keepdims=True), 1)
         return np.asarray(self.lengths(gaps)[..., None] * weights / total)
 
+    def cone_gradients(self, gaps: Floats) -> Floats:
+        """Those of `lengths`. At a kink, a value between the slopes on its two sides."""
+        if self.function is not None:
+            raise ValueError("A gradient needs a norm, and not a metric.")
+        return np.asarray(self.alpha * self.shares(gaps) / np.where(gaps == 0, 1, gaps))
+
     def leeway(self, X: Floats, errors: Floats) -> Floats:
-        """How far tiny errors in X can move each row, in the form that `furthest` takes."""
+        """How far tiny errors in X can move each row, in the form that `separation` takes."""
         if self.function is None:
             return errors
         steps = np.where(PROBE * X == 0, PROBE, -PROBE * X)
         moved = [self._call(x[None], x + np.diag(step)) for x, step in zip(X, steps, strict=True)]
         return np.asarray((np.vstack(moved) * errors / abs(steps)).sum(axis=1))
 
-    def furthest(self, A: Floats, B: Floats, leeway: Floats) -> Floats:
-        """The most that each distance can be, given the sum of the two rows' leeways."""
+    def separation(self, A: Floats, B: Floats, leeway: Floats) -> tuple[Floats, Floats, Floats]:
+        """For each pair, given the sum of its leeways: the most that its distance can be, the rise
+        of the plane, and the most that this can be off. Each broadcasts to (A, B, outputs)."""
         if self.function is None:
-            return self.lengths(abs(A[:, None] - B) + leeway)
-        return (self._call(A, B) + leeway) ** self.alpha
+            furthest = self.lengths(abs(A[:, None] - B) + leeway)
+        else:
+            furthest = (self._call(A, B) + leeway) ** self.alpha
+        return furthest[..., None], self.planes, self.planes
 
     def empty_index(self, outputs: int) -> TreeIndex | ScanIndex:
         if self.function is None:

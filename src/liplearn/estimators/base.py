@@ -1,9 +1,10 @@
 """What the interpolators share: checking data, keeping samples, and predicting from them."""
 
 from abc import ABC, abstractmethod
+from copy import deepcopy
 from dataclasses import dataclass
 from operator import is_
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,13 +13,12 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from liplearn.arrays import Floats, refuse_masked
-from liplearn.envelopes.conflicts import Rounding
 from liplearn.envelopes.envelopes import Envelopes
-from liplearn.envelopes.noise_range import EXACT
-from liplearn.estimators.parameters import checked_metric, noise_range, thread_count
+from liplearn.envelopes.noise_range import NoiseRange
+from liplearn.envelopes.rounding import Rounding
+from liplearn.estimators.parameters import noise_range, thread_count
 from liplearn.estimators.samples import COARSEST_LAST, FLOAT64, check_samples, is_plain
 from liplearn.estimators.scoring import UnmaskedScore
-from liplearn.kernels.scan import Distances
 
 # Pruning costs one query a sample, and saves nothing on data without noise.
 QUERIES_PER_SAMPLE_TO_PRUNE = 16
@@ -30,7 +30,8 @@ class Fit:
 
     envelopes: Envelopes
     rounding: Rounding
-    parameters: tuple[Any, ...]
+    parameters: tuple[Any, ...]  # the very objects, to tell when one is replaced
+    settings: dict[str, Any]  # their values, safe from the caller's later changes
     output_shape: tuple[int, ...]
     threads: int
 
@@ -38,26 +39,23 @@ class Fit:
 class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc]
     """Predicts the midpoint of the ceiling and the floor. A subclass supplies the constants."""
 
-    noise_bound: ArrayLike | None
-    p: float
-    alpha: float
-    scale: ArrayLike | None
-    metric: Distances | None
-    n_jobs: int | None
+    _PARAMETERS: ClassVar[tuple[str, ...]]
     _fit: Fit | None = None
 
     @abstractmethod
-    def _own_parameter(self) -> object:
-        """The parameter that the subclass adds."""
+    def _empty_envelopes(
+        self, settings: dict[str, Any], features: int, noise: NoiseRange, rounding: Rounding
+    ) -> Envelopes:
+        """With the constants that the settings give, for as many outputs as `noise` has."""
 
     @abstractmethod
-    def _start(self, fit: Fit, own_parameter: Any, has_noise_bound: bool) -> None:
-        """Set the constants of a new fit's envelopes, or raise and change nothing."""
+    def _start(self, fit: Fit) -> None:
+        """Take up a new fit, or raise and change nothing."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from X of shape (samples, features) and y of (samples,) or (samples, outputs)."""
         points, values, coarse = check_samples(self, X, y)
-        self._refit(points, values, Rounding(coarse), self._parameters())
+        self._refit(points, values, Rounding(coarse))
         if is_plain(X):  # on a thousand samples, scikit-learn's way takes a quarter of the fit
             self.n_features_in_ = points.shape[1]
             self.__dict__.pop("feature_names_in_", None)
@@ -76,14 +74,21 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
         values = values.reshape(len(values), -1)
         if values.shape[1] != (outputs := len(fit.envelopes.lipschitz)):
             raise ValueError(f"y has {values.shape[1]} outputs, but the model has {outputs}.")
-        fit.rounding.note(len(fit.envelopes), coarse)
+        rounding = fit.rounding.with_run(len(fit.envelopes), coarse)
+        columns = self.n_features_in_ + outputs
 
-        if all(map(is_, fit.parameters, self._parameters())):
+        is_unchanged = all(map(is_, fit.parameters, self._parameters()))
+        if is_unchanged and (
+            rounding is fit.rounding
+            or np.array_equal(rounding.coarsest(columns), fit.rounding.coarsest(columns))
+        ):
             fit.envelopes.extend(points, values)
+            fit.rounding = rounding
         else:
-            old_points, old_values = fit.envelopes.samples()
-            values = np.vstack([old_values, values]).reshape(-1, *fit.output_shape)
-            self._refit(np.vstack([old_points, points]), values, fit.rounding, self._parameters())
+            X, y = map(np.vstack, zip(fit.envelopes.samples(), [points, values], strict=True))
+            self._refit(
+                X, y.reshape(-1, *fit.output_shape), rounding, fit if is_unchanged else None
+            )
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
@@ -92,13 +97,6 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
         envelopes, queries = self._prepare(fit, X)
         prediction = envelopes.predict(queries, fit.threads)
         return prediction if fit.output_shape else prediction[:, 0]
-
-    @property
-    def lipschitz_(self) -> float | Floats:
-        """The constant in use: a number, or one for each column of y."""
-        fit = self._fitted()
-        constants = self._current(fit).lipschitz
-        return constants.copy() if fit.output_shape else float(constants[0])
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
@@ -114,22 +112,34 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
         return tags
 
     def _parameters(self) -> tuple[object, ...]:
-        shared = self.noise_bound, self.p, self.alpha, self.scale, self.metric, self.n_jobs
-        return self._own_parameter(), *shared
+        return tuple([getattr(self, name) for name in self._PARAMETERS])
 
     def _refit(
-        self, points: Floats, values: Floats, rounding: Rounding, parameters: tuple[Any, ...]
+        self, points: Floats, values: Floats, rounding: Rounding, like: Fit | None = None
     ) -> None:
-        own_parameter, noise_bound, p, alpha, scale, metric, n_jobs = parameters
-        columns = values.reshape(len(values), -1)
-        features, outputs = points.shape[1], columns.shape[1]
-        noise = EXACT if noise_bound is None else noise_range(noise_bound, outputs)
-        envelopes = Envelopes(
-            checked_metric(features, p, alpha, scale, metric), np.zeros(outputs), noise
-        )
-        fit = Fit(envelopes, rounding, parameters, values.shape[1:], thread_count(n_jobs))
+        """With the settings of an earlier fit, or else with the parameters as they are now."""
+        parameters = like.parameters if like else self._parameters()
+        settings = like.settings if like else dict(zip(self._PARAMETERS, parameters, strict=True))
+        self._fit_with(points, values, rounding, parameters, settings)
+
+    def _fit_with(
+        self,
+        points: Floats,
+        values: Floats,
+        rounding: Rounding,
+        parameters: tuple[Any, ...],
+        settings: dict[str, Any],
+    ) -> None:
+        columns, noise_bound = values.reshape(len(values), -1), settings["noise_bound"]
+        noise = noise_range(0 if noise_bound is None else noise_bound, columns.shape[1])
+        envelopes = self._empty_envelopes(settings, points.shape[1], noise, rounding)
+        threads = thread_count(settings["n_jobs"])
         envelopes.extend(points, columns)
-        self._start(fit, own_parameter, noise_bound is not None)
+        copies = {
+            name: each if callable(each) else deepcopy(each) for name, each in settings.items()
+        }
+        fit = Fit(envelopes, rounding, parameters, copies, values.shape[1:], threads)
+        self._start(fit)
         self._fit = fit
 
     def _refit_release_0_1(self, **old: Any) -> None:
@@ -138,8 +148,16 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
         noise_bound = None if old["noise"] is None else old["noise"].T
         kinds = [kind for kind in COARSEST_LAST if np.finfo(kind).eps == old["precision"]]
         coarse = {column: kind for kind in kinds for column in range(X.shape[1] + y.shape[1])}
-        parameters = own_parameter, noise_bound, *others
-        self._refit(X, y.reshape(-1, *old["output_shape"]), Rounding(coarse), parameters)
+        # Parameters that came later are last, and have their defaults.
+        parameters = own_parameter, noise_bound, *others, *self._parameters()[7:]
+        settings = dict(zip(self._PARAMETERS, parameters, strict=True))
+        y = y.reshape(-1, *old["output_shape"])
+        self._fit_with(X, y, Rounding(coarse), parameters, settings)
+
+    def _constants(self) -> float | Floats:
+        fit = self._fitted()
+        constants = self._current(fit).lipschitz
+        return constants.copy() if fit.output_shape else float(constants[0])
 
     def _current(self, fit: Fit) -> Envelopes:
         """The envelopes, with their constants brought up to date."""

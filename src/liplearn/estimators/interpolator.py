@@ -1,16 +1,18 @@
 """Lipschitz interpolation with a known constant."""
 
-import numpy as np
+from typing import Any
+
 from numpy.typing import ArrayLike
 
 from liplearn.arrays import Floats
-from liplearn.estimators.base import EnvelopeRegressor, Fit
-from liplearn.estimators.parameters import one_for_each
-from liplearn.estimators.refutation import Refutation
+from liplearn.envelopes.metric import Metric
+from liplearn.envelopes.rounding import Rounding
+from liplearn.estimators.guaranteed import GuaranteedRegressor
+from liplearn.estimators.parameters import metric_of, one_for_each
 from liplearn.kernels.scan import Distances
 
 
-class LipschitzInterpolator(EnvelopeRegressor):
+class LipschitzInterpolator(GuaranteedRegressor):
     """Lipschitz interpolation: Definitions 1 and 16 of Huang, Roberts and Calliess.
 
     The ceiling is min(yᵢ + L·d(x, sᵢ)), the floor is max(yᵢ − L·d(x, sᵢ)), and the prediction is
@@ -22,6 +24,8 @@ class LipschitzInterpolator(EnvelopeRegressor):
         L. The guarantees need it to be at least the target's best constant in this distance.
     noise_bound : float, pair (low, high), or array of shape (outputs, 2), optional
         The range of the noise. Bounds need it, and it centres the prediction if it is asymmetric.
+    input_noise_bound : float, or array of shape (features,)
+        The most by which each measured feature of a sample is off. It widens the bounds.
     p : float
         The norm: at least 1, or `numpy.inf`.
     alpha : float
@@ -42,11 +46,17 @@ class LipschitzInterpolator(EnvelopeRegressor):
     (array([-0.25]), array([1.25]))
     """
 
+    _PARAMETERS = (
+        *("lipschitz", "noise_bound", "p", "alpha", "scale", "metric", "n_jobs"),
+        *("input_noise_bound",),
+    )
+
     def __init__(
         self,
         lipschitz: ArrayLike,
         noise_bound: ArrayLike | None = None,
         *,
+        input_noise_bound: ArrayLike = 0.0,
         p: float = 2,
         alpha: float = 1.0,
         scale: ArrayLike | None = None,
@@ -54,29 +64,16 @@ class LipschitzInterpolator(EnvelopeRegressor):
         n_jobs: int | None = None,
     ) -> None:
         self.lipschitz, self.noise_bound = lipschitz, noise_bound
+        self.input_noise_bound = input_noise_bound
         self.p, self.alpha, self.scale, self.metric, self.n_jobs = p, alpha, scale, metric, n_jobs
 
-    def predict_bounds(self, X: ArrayLike) -> tuple[Floats, Floats]:
-        """The lower and upper bounds of Remark 2, each shaped like a prediction.
+    @property
+    def lipschitz_(self) -> float | Floats:
+        """The constant in use: a number, or one for each column of y."""
+        return self._constants()
 
-        They contain the noise-free target if the constants are true and the inputs are exact. Data
-        can refute the constants, which raises `RefutedConstants`, but can never confirm them.
-        """
-        fit = self._fitted()
-        if self._refutation is None:
-            raise ValueError("Bounds need a noise_bound. Give one, or 0 for exact data, and refit.")
-        self._refutation.check()
-        envelopes, queries = self._prepare(fit, X)
-        lower, upper = envelopes.bounds(queries, None, fit.threads)
-        if not fit.output_shape:
-            lower, upper = lower.ravel(), upper.ravel()
-        # Where the data pin the target down, rounding can cross the two.
-        return np.minimum(lower, upper), np.maximum(lower, upper)
-
-    def _own_parameter(self) -> object:
-        return self.lipschitz
-
-    def _start(self, fit: Fit, own_parameter: ArrayLike, has_noise_bound: bool) -> None:
-        outputs = len(fit.envelopes.lipschitz)
-        fit.envelopes.lipschitz = one_for_each(own_parameter, "lipschitz", outputs, "outputs")
-        self._refutation = Refutation(fit.envelopes, fit.rounding) if has_noise_bound else None
+    def _cones(
+        self, settings: dict[str, Any], features: int, outputs: int, rounding: Rounding
+    ) -> tuple[Metric, Floats]:
+        lipschitz = one_for_each(settings["lipschitz"], "lipschitz", outputs, "outputs")
+        return metric_of(settings, features), lipschitz

@@ -1,10 +1,16 @@
 """Lipschitz interpolation with a constant learned from the data."""
 
+from typing import Any
+
+import numpy as np
 from numpy.typing import ArrayLike
 
+from liplearn.arrays import Floats
 from liplearn.envelopes.envelopes import Envelopes
+from liplearn.envelopes.noise_range import NoiseRange
+from liplearn.envelopes.rounding import Rounding
 from liplearn.estimators.base import EnvelopeRegressor, Fit
-from liplearn.estimators.parameters import one_for_each
+from liplearn.estimators.parameters import metric_of, one_for_each
 from liplearn.estimators.slopes import SteepestPairs
 from liplearn.kernels.scan import Distances
 
@@ -36,6 +42,8 @@ class LACKI(EnvelopeRegressor):
     3.0
     """
 
+    _PARAMETERS = "kappa", "noise_bound", "p", "alpha", "scale", "metric", "n_jobs"
+
     def __init__(
         self,
         noise_bound: ArrayLike,
@@ -50,14 +58,20 @@ class LACKI(EnvelopeRegressor):
         self.noise_bound, self.kappa = noise_bound, kappa
         self.p, self.alpha, self.scale, self.metric, self.n_jobs = p, alpha, scale, metric, n_jobs
 
-    def _own_parameter(self) -> object:
-        return self.kappa
+    @property
+    def lipschitz_(self) -> float | Floats:
+        return self._constants()
 
-    def _start(self, fit: Fit, own_parameter: ArrayLike, has_noise_bound: bool) -> None:
-        if not has_noise_bound:
+    def _empty_envelopes(
+        self, settings: dict[str, Any], features: int, noise: NoiseRange, rounding: Rounding
+    ) -> Envelopes:
+        if settings["noise_bound"] is None:
             raise ValueError("LACKI needs a noise_bound. Give 0 for exact data.")
+        return Envelopes(metric_of(settings, features), np.zeros(len(noise.width)), noise)
+
+    def _start(self, fit: Fit) -> None:
         width = fit.envelopes.noise.width
-        kappa = one_for_each(own_parameter, "kappa", len(width), "outputs", least=1)
+        kappa = one_for_each(fit.settings["kappa"], "kappa", len(width), "outputs", least=1)
         steepest = SteepestPairs(fit.envelopes, width, kappa)
         steepest.update()
         self._steepest = steepest

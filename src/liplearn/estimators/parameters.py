@@ -1,6 +1,8 @@
 """Turns the estimators' parameters into arrays, or says what is wrong with them."""
 
+from collections.abc import Mapping
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -21,7 +23,7 @@ def finite_array(value: ArrayLike, name: str) -> Floats:
         array = np.array(None)
     if array.dtype.kind not in "iuf" or not np.isfinite(array).all():
         raise ValueError(f"{name} must be made of finite numbers, but is {value!r}.")
-    return array.astype(np.float64)
+    return array.astype(np.float64, order="C")
 
 
 def one_for_each(value: ArrayLike, name: str, count: int, what: str, least: float = 0) -> Floats:
@@ -57,6 +59,35 @@ def noise_range(noise_bound: ArrayLike, outputs: int) -> NoiseRange:
     return NoiseRange(*np.full((outputs, 2), bound).T.copy())
 
 
+def slope_ranges(slopes: ArrayLike, features: int, outputs: int) -> Floats:
+    """With shape (outputs, features, 2)."""
+    ranges = finite_array(slopes, "slopes")
+    if ranges.shape not in [(features, 2), (outputs, features, 2)]:
+        raise ValueError(
+            f"slopes must have shape (features, 2) = {features, 2} or (outputs, features, 2) = "
+            f"{outputs, features, 2}, but has shape {ranges.shape}."
+        )
+    if len(wrong := np.argwhere(ranges[..., 0] > ranges[..., 1])):
+        raise ValueError(
+            "Each range of slopes must be (least, greatest), but "
+            f"slopes{wrong[0].tolist()} is {ranges[tuple(wrong[0])].tolist()}."
+        )
+    return np.broadcast_to(ranges, (outputs, features, 2))
+
+
+def box_radius(radius: ArrayLike, queries: Floats) -> Floats:
+    """With shape (features,) or (queries, features)."""
+    radii, (count, features) = finite_array(radius, "radius"), queries.shape
+    if radii.shape not in [(), (features,), (1, features), (count, 1), queries.shape]:
+        raise ValueError(
+            f"radius must be a number, or have shape (features,) = {(features,)} or "
+            f"(queries, features) = {queries.shape}, but has shape {radii.shape}."
+        )
+    if radii.min() < 0:
+        raise ValueError(f"radius must be at least 0, but has the entry {radii.min():g}.")
+    return radii if radii.shape[-1:] == (features,) else radii * np.ones(features)
+
+
 def thread_count(n_jobs: int | None) -> int:
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise ValueError(f"n_jobs must be None or an integer other than 0, but is {n_jobs!r}.")
@@ -68,3 +99,7 @@ def checked_metric(
 ) -> Metric:
     factors = None if scale is None else one_for_each(scale, "scale", features, "features")
     return Metric(features, p, alpha, factors, metric)
+
+
+def metric_of(settings: Mapping[str, Any], features: int) -> Metric:
+    return checked_metric(features, *(settings[key] for key in ["p", "alpha", "scale", "metric"]))

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from liplearn.envelopes.conflicts import Conflict, Rounding, find_conflict
+from liplearn.envelopes.conflicts import Conflict, find_conflict
 from liplearn.envelopes.envelopes import Envelopes
+from liplearn.envelopes.rounding import Rounding
+from liplearn.envelopes.slope_ranges import SlopeRanges
 
 
 class RefutedConstants(ValueError):
@@ -21,13 +23,13 @@ class RefutedConstants(ValueError):
 class Refutation:
     """Checks each sample once, when bounds are first asked for after its arrival."""
 
-    def __init__(self, envelopes: Envelopes, rounding: Rounding) -> None:
-        self._envelopes, self._rounding, self._rows_seen = envelopes, rounding, 0
+    def __init__(self, envelopes: Envelopes) -> None:
+        self._envelopes, self._rows_seen = envelopes, 0
         self._refuted: RefutedConstants | None = None
 
-    def check(self) -> None:
+    def check(self, rounding: Rounding) -> None:
         if self._refuted is None and (rows := len(self._envelopes)) > self._rows_seen:
-            if conflict := find_conflict(self._envelopes, self._rounding, self._rows_seen):
+            if conflict := find_conflict(self._envelopes, rounding, self._rows_seen):
                 self._refuted = _explain(self._envelopes, conflict)
             self._rows_seen = rows
         if self._refuted is not None:
@@ -36,9 +38,20 @@ class Refutation:
 
 def _explain(envelopes: Envelopes, conflict: Conflict) -> RefutedConstants:
     (X, y), (pair, output) = envelopes.samples(), conflict
-    distance = envelopes.metric.distances(X[pair[:1]], X[pair[1:]]).item()
-    rise, width = np.ptp(y[pair, output]), envelopes.noise.width[output]
-    if distance == 0:
+    metric, first, second = envelopes.metric, X[pair[:1]], X[pair[1:]]
+    leeway = np.full(X.shape[1], 2 * envelopes.input_noise) if metric.function is None else 0.0
+    distance, plane, doubt = (
+        np.broadcast_to(each, (1, 1, y.shape[1]))[0, 0, output]
+        for each in metric.separation(first, second, np.asarray(leeway))
+    )
+    rise = abs(y[pair[0], output] - y[pair[1], output] - plane) - doubt
+    width = envelopes.noise.width[output]
+    if isinstance(metric, SlopeRanges):
+        demand = (
+            f"demand a noise_bound of at least {(rise - distance) / 2:.6g} with these slopes, but "
+            f"it is {width / 2:.6g}. A range may be too narrow, or a noise bound too small."
+        )
+    elif distance == 0:
         demand = (
             f"have the same input, and outputs {rise:.6g} apart. They demand a noise_bound of "
             f"at least {rise / 2:.6g}, whatever lipschitz is."

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_array, check_X_y
 
 from liplearn.arrays import Floats, refuse_masked
-from liplearn.envelopes.conflicts import Coarse
+from liplearn.envelopes.rounding import Coarse
 
 FLOAT64 = np.dtype(np.float64)
 COARSEST_LAST = np.float32, np.float16

@@ -10,7 +10,7 @@ from liplearn.files.models_state import is_own_model
 
 # Those of every release. If a class moves, `find_class` must lead its old name to it.
 ADMITTED = {
-    "liplearn.envelopes.conflicts": {"Rounding"},
+    "liplearn.envelopes.rounding": {"Rounding"},
     "liplearn.envelopes.envelopes": {"Envelopes"},
     "liplearn.envelopes.metric": {"Metric"},
     "liplearn.envelopes.noise_range": {"NoiseRange"},

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from liplearn.envelopes.conflicts import Rounding
+from liplearn.envelopes.rounding import Rounding
 from liplearn.estimators.base import EnvelopeRegressor
 from liplearn.estimators.refutation import RefutedConstants
 from liplearn.estimators.replicates import Replicates
@@ -27,6 +27,7 @@ NETWORK = (
 # Each kind's module, and the attributes that are stored as they are, less their outer underscores.
 KINDS = {
     "LipschitzInterpolator": ("estimators.interpolator", "n_features_in_"),
+    "SlopeInterpolator": ("estimators.slope_ranges", "n_features_in_"),
     "LACKI": ("estimators.lacki", "n_features_in_"),
     "TunedInterpolator": ("estimators.tuned", f"n_features_in_ {TUNED}"),
     "TunedWithBounds": ("estimators.bounded", f"n_features_in_ {TUNED} bounds_"),
@@ -80,9 +81,8 @@ def _attributes(model: object) -> list[str]:
 def _envelope_state(model: Any) -> dict[str, Any]:
     """The constants are those in force: the parameters may have been changed since the fit."""
     fit = model._fitted()
-    envelopes, (_, noise_bound, *_, n_jobs) = model._current(fit), fit.parameters
-    (X, y), metric, noise = envelopes.samples(), envelopes.metric, envelopes.noise
-    ranges = np.column_stack([np.full(y.shape[1], end) for end in (noise.low, noise.high)])
+    envelopes = model._current(fit)
+    X, y = envelopes.samples()
     bits = np.full((len(fit.rounding.runs), X.shape[1] + y.shape[1]), 64)
     for row, (_, coarse) in zip(bits, fit.rounding.runs, strict=True):
         row[list(coarse)] = [np.finfo(kind).bits for kind in coarse.values()]
@@ -91,17 +91,11 @@ def _envelope_state(model: Any) -> dict[str, Any]:
         "y": y.reshape(-1, *fit.output_shape),
         "first_rows": np.array([first_row for first_row, _ in fit.rounding.runs]),
         "bits": bits,
-        "lipschitz": envelopes.lipschitz,
-        "noise_bound": None if noise_bound is None else ranges,
-        "p": metric.p,
-        "alpha": metric.alpha,
-        "scale": metric.scale,
-        "metric": metric.function,
-        "n_jobs": n_jobs,
+        **fit.settings,
         "parameters_changed": not all(map(is_, fit.parameters, model._parameters())),
     }
     if steepest := getattr(model, "_steepest", None):
-        state |= {"kappa": steepest._kappa, "slopes": steepest._slopes}
+        state |= {"lipschitz": envelopes.lipschitz, "slopes": steepest._slopes}
     if refutation := getattr(model, "_refutation", None):
         refuted = refutation._refuted
         state |= {"rows_checked": refutation._rows_seen, "refuted": refuted and refuted.args}
@@ -109,17 +103,15 @@ def _envelope_state(model: Any) -> dict[str, Any]:
 
 
 def _restore_envelopes(model: Any, state: dict[str, Any]) -> None:
-    rounding = Rounding({})
-    rounding.runs = [
+    runs = [
         (first_row, {column: COARSE_BY_BITS[b] for column, b in enumerate(bits) if b != 64})
         for first_row, bits in zip(state["first_rows"].tolist(), state["bits"], strict=True)
     ]
-    shared = [state[name] for name in ["noise_bound", "p", "alpha", "scale", "metric", "n_jobs"]]
-    own_parameter = state.get("kappa", state["lipschitz"])
-    model._refit(state["X"], state["y"], rounding, (own_parameter, *shared))
-    if not state["parameters_changed"]:  # or `partial_fit` would start again from the parameters
-        model._fit.parameters = model._parameters()
-    if "slopes" in state:
+    settings = {name: state.get(name, getattr(model, name)) for name in model._PARAMETERS}
+    # If they differ from the model's, `partial_fit` starts again from those.
+    parameters = tuple(settings.values()) if state["parameters_changed"] else model._parameters()
+    model._fit_with(state["X"], state["y"], Rounding.from_runs(runs), parameters, settings)
+    if "kappa" in state:
         model._steepest._slopes = state["slopes"]
         model._fit.envelopes.lipschitz = state["lipschitz"]
     if "refuted" in state:

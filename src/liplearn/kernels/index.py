@@ -8,6 +8,7 @@ import numpy as np
 
 from liplearn.arrays import Floats, Integers
 from liplearn.kernels.envelopes import Search
+from liplearn.kernels.growing import GrowingTable
 from liplearn.kernels.slopes import steepest
 from liplearn.kernels.tree import Tree
 
@@ -26,6 +27,7 @@ class TreeIndex:
         self._arguments = scale, outputs, p, alpha, period
         self._columns = len(scale) + outputs
         self._tree = Tree(*self._arguments)
+        self._inputs = GrowingTable(len(scale))  # by row, which the tree is not; filled on demand
         # The kernels release the GIL, so another thread could move a tree under a search.
         self._lock = Lock()
 
@@ -45,6 +47,12 @@ class TreeIndex:
     def samples(self, first_row: int = 0) -> tuple[Floats, Floats]:
         with self._lock:
             return self._tree.samples(first_row)
+
+    def inputs(self, rows: Integers) -> Floats:
+        with self._lock:
+            if (known := len(self._inputs.rows)) < len(self._tree):
+                self._inputs.extend(self._tree.samples(known)[0])
+            return self._inputs.rows[rows]
 
     def envelopes(
         self,

@@ -35,6 +35,9 @@ class ScanIndex:
         X, y = self._samples
         return X[first_row:], y[first_row:]
 
+    def inputs(self, rows: Integers) -> Floats:
+        return self._samples[0][rows]
+
     def envelopes(
         self,
         queries: Floats,

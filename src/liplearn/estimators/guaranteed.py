@@ -1,0 +1,65 @@
+"""What the interpolators with known constants share: worst-case bounds."""
+
+from abc import abstractmethod
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from liplearn.arrays import Floats
+from liplearn.envelopes.envelopes import Envelopes
+from liplearn.envelopes.guarantee import Guarantee
+from liplearn.envelopes.metric import Metric
+from liplearn.envelopes.noise_range import NoiseRange
+from liplearn.envelopes.rounding import Rounding
+from liplearn.envelopes.slope_ranges import SlopeRanges
+from liplearn.estimators.base import EnvelopeRegressor, Fit
+from liplearn.estimators.parameters import box_radius, one_for_each
+from liplearn.estimators.refutation import Refutation
+
+
+class GuaranteedRegressor(EnvelopeRegressor):
+    input_noise_bound: ArrayLike = 0.0  # for the pickles of 0.1.0
+
+    @abstractmethod
+    def _cones(
+        self, settings: dict[str, Any], features: int, outputs: int, rounding: Rounding
+    ) -> tuple[Metric | SlopeRanges, Floats]:
+        """Their shape, and each output's constant."""
+
+    def predict_bounds(
+        self, X: ArrayLike, radius: ArrayLike | None = None
+    ) -> tuple[Floats, Floats]:
+        """The lower and upper bounds of Remark 2, each shaped like a prediction.
+
+        If the constants are true, they contain the noise-free target at every point of the boxes
+        X ± `radius`, which is a number, or one for each feature, or a row for each query. Data can
+        refute the constants, which raises `RefutedConstants`, but can never confirm them.
+        """
+        fit = self._fitted()
+        guarantee = self._checked_guarantee(fit)
+        envelopes, queries = self._prepare(fit, X)
+        radii = None if radius is None else box_radius(radius, queries)
+        lower, upper = guarantee.bounds(envelopes, queries, radii, fit.threads)
+        return (lower, upper) if fit.output_shape else (lower.ravel(), upper.ravel())
+
+    def _checked_guarantee(self, fit: Fit) -> Guarantee:
+        if self._refutation is None:
+            raise ValueError("Bounds need a noise_bound. Give one, or 0 for exact data, and refit.")
+        self._refutation.check(fit.rounding)
+        return self._guarantee
+
+    def _empty_envelopes(
+        self, settings: dict[str, Any], features: int, noise: NoiseRange, rounding: Rounding
+    ) -> Envelopes:
+        metric, lipschitz = self._cones(settings, features, len(noise.width), rounding)
+        name = "input_noise_bound"
+        input_noise = one_for_each(settings[name], name, features, "features")
+        if metric.function is not None and input_noise.any():
+            raise ValueError("input_noise_bound needs a norm, and cannot be given with metric.")
+        return Envelopes(metric, lipschitz, noise, input_noise)
+
+    def _start(self, fit: Fit) -> None:
+        self._refutation = None
+        if fit.settings["noise_bound"] is not None:
+            self._guarantee = Guarantee(fit.envelopes, fit.rounding)
+            self._refutation = Refutation(fit.envelopes)
