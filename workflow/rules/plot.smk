@@ -27,8 +27,9 @@ rule plot:
         "--table {output.table:q} 2> {log:q}"
 
 
-rule plot_overview:
+use rule plot as plot_overview with:
     input:
+        results=[],
         findings=plan.findings(*plan.studies),
         fingerprint=fingerprint_of(
             "plot_overview", code=["liplearn.studies.overview"], files=plan.config.figures.files()
@@ -38,16 +39,7 @@ rule plot_overview:
         table=plan.table(OVERVIEW),
     log:
         plan.logs / "plot" / f"{OVERVIEW}.log",
-    localrule: True
-    threads: 1
-    resources:
-        **memory(500),
     params:
-        stage=[*STAGE, "plot"],
+        function="liplearn.studies.overview:overview",
         studies=plan.studies,
-        style=plan.config.figures.model_dump_json(),
         caption=caption(OVERVIEW),
-    shell:
-        "{params.stage:q} --function liplearn.studies.overview:overview "
-        "--findings {input.findings:q} --style {params.style:q} --drawings {output.drawings:q} "
-        "--table {output.table:q} 2> {log:q}"

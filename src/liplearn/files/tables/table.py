@@ -10,7 +10,7 @@ from statistics import mode
 import numpy as np
 
 from liplearn.arrays import Booleans, Floats, Integers
-from liplearn.files.tables.cells import Cells, list_rows, quoted
+from liplearn.files.tables.cells import list_rows, quoted
 from liplearn.files.tables.clocks import Clock, as_clock, is_counter, main_clock
 from liplearn.files.tables.columns import Column
 from liplearn.files.tables.dates import find_date_start
@@ -77,16 +77,90 @@ def read_table(
     asked = [name for name in (target, *(inputs or ()), experiment) if name is not None]
     with naming_the_file(path):
         cells = read_cells(path, asked, options, may_guess=fitted.decimal != ",")
-        return _select(
-            cells,
-            target,
-            inputs,
-            experiment,
-            options,
-            is_series,
-            to_predict,
-            numeric_clocks_are_inputs,
-            fitted,
+        notes = list(cells.notes)
+        columns, blank_rows = filled_columns(cells, fitted)
+        if len(blank_rows):
+            notes.append(f"Skipped as blank or as a repeated header: {list_rows(blank_rows)}.")
+        columns = _without_summaries(columns, to_predict, notes)
+        row_numbers = columns[0].cells.index.to_numpy()
+        output = None if target is None else find_column(target, columns)
+        labels = None if experiment is None else find_column(experiment, columns)
+        experiments = split_experiments(labels, len(row_numbers))
+        has_order = labels is not None or not cells.is_grid
+        is_series &= has_order
+
+        others = [column for column in columns if column not in (output, labels)]
+        clocks = {
+            c: k for c in others if (k := as_clock(c, experiments, options.missing, is_series))
+        }
+        counters = [c for c in others if c not in clocks and is_counter(c, experiments)]
+        clock = main_clock(list(clocks.values()), experiments)
+        if inputs is None:
+            last_resort = [] if is_series else list(clock.columns) if clock else counters
+            unused = [c for c in clocks if not (numeric_clocks_are_inputs and c.is_mostly_numbers)]
+            features = _default_inputs(others, unused, counters, last_resort, notes)
+        else:
+            features = find_columns(inputs, columns)
+        needed = [*features, output] if output else features
+        names = [column.name for column in (*needed, labels) if column]
+        if repeated := {name for name in names if names.count(name) > 1}:
+            raise ValueError(
+                f"the column {min(repeated)!r} would be used twice, or two share its name"
+            )
+
+        values = np.empty((len(row_numbers), len(needed)), order="F")
+        is_missing = np.zeros(len(row_numbers), bool)
+        for at, column in enumerate(needed):
+            may_be_empty = to_predict and column is output
+            markers = [*options.missing, ""] if may_be_empty else options.missing
+            values[:, at], marked = _numbers(column, clocks.get(column), markers)
+            is_missing |= marked & (not may_be_empty)
+        for name, column, numbers in zip([*(inputs or ()), target], needed, values.T, strict=False):
+            if name and name in fitted.percentages and not column.has_percent_signs:
+                # A workbook stores 20% as 0.2. Its numbers are in doubt if nearer 100 times those.
+                limit = 0 if cells.is_text else 10 * fitted.percentages[name]
+                _refuse_plain_numbers(column, np.abs(numbers) > limit)
+        for column in clock.columns if clock and (is_series or not to_predict) else ():
+            is_missing |= column.holds(options.missing) & np.isnan(clocks[column].readings[0])
+        if is_missing.all():
+            raise ValueError("every row has a missing value")
+        if is_missing.any():
+            notes.append(f"Left out for a missing value: {list_rows(row_numbers[is_missing])}.")
+
+        if clock and is_series and labels is None:
+            refuse_mixed_series(clock, [column for column in others if column not in clocks])
+        guide = clock or (counting_clock(counters, experiments) if is_series else None)
+        if clock is None:
+            notes += report_unread_clocks(others, must_rise=is_series and guide is None)
+        file = FileRows(row_numbers, blank_rows, is_missing, experiments, labels)
+        try:
+            order = find_order(guide, file, is_series)
+        except ValueError:
+            if is_series or not to_predict:
+                raise
+            # Each row is predicted by itself, so their order is not worth a refusal.
+            order = find_order(None, file, is_series)
+        notes += order.notes
+        if not to_predict:
+            measured = [column for column in needed if column not in clocks]
+            rows = order.rows[~is_missing[order.rows]]
+            in_time_order = is_series or clock is not None
+            is_missing[find_wild_rows(measured, rows, options.real, in_time_order, notes)] = True
+
+        is_kept = ~is_missing[order.rows]
+        starts = (order.starts | np.r_[False, ~is_kept[:-1]])[is_kept]
+        kept = order.rows[is_kept]
+        return Table(
+            features=tuple(names[: len(features)]),
+            target=output.name if output else None,
+            X=np.ascontiguousarray(values[kept, : len(features)]),
+            y=values[kept, len(features) :].ravel(),
+            row_numbers=row_numbers[kept],
+            runs=np.cumsum(starts) - 1 if has_order else None,
+            rows_read=len(row_numbers),
+            notes=tuple(notes),
+            clock=clock.name if clock else None,
+            spelling=_spelling(needed, values, list(clocks.values())),
         )
 
 
@@ -98,100 +172,6 @@ def naming_the_file(path: Path) -> Iterator[None]:
         raise ValueError(f"{path}: {error.strerror or error}.") from None
     except (ValueError, csv.Error) as error:
         raise ValueError(f"{path}: {str(error).strip().removesuffix('.')}.") from None
-
-
-def _select(
-    cells: Cells,
-    target: str | None,
-    inputs: Sequence[str] | None,
-    experiment: str | None,
-    options: FileOptions,
-    is_series: bool,
-    to_predict: bool,
-    numeric_clocks_are_inputs: bool,
-    fitted: Spelling,
-) -> Table:
-    notes = list(cells.notes)
-    columns, blank_rows = filled_columns(cells, fitted)
-    if len(blank_rows):
-        notes.append(f"Skipped as blank or as a repeated header: {list_rows(blank_rows)}.")
-    columns = _without_summaries(columns, to_predict, notes)
-    row_numbers = columns[0].cells.index.to_numpy()
-    output = None if target is None else find_column(target, columns)
-    labels = None if experiment is None else find_column(experiment, columns)
-    experiments = split_experiments(labels, len(row_numbers))
-    has_order = labels is not None or not cells.is_grid
-    is_series &= has_order
-
-    others = [column for column in columns if column not in (output, labels)]
-    clocks = {c: k for c in others if (k := as_clock(c, experiments, options.missing, is_series))}
-    counters = [c for c in others if c not in clocks and is_counter(c, experiments)]
-    clock = main_clock(list(clocks.values()), experiments)
-    if inputs is None:
-        last_resort = [] if is_series else list(clock.columns) if clock else counters
-        unused = [c for c in clocks if not (numeric_clocks_are_inputs and c.is_mostly_numbers)]
-        features = _default_inputs(others, unused, counters, last_resort, notes)
-    else:
-        features = find_columns(inputs, columns)
-    needed = [*features, output] if output else features
-    names = [column.name for column in (*needed, labels) if column]
-    if repeated := {name for name in names if names.count(name) > 1}:
-        raise ValueError(f"the column {min(repeated)!r} would be used twice, or two share its name")
-
-    values = np.empty((len(row_numbers), len(needed)), order="F")
-    is_missing = np.zeros(len(row_numbers), bool)
-    for at, column in enumerate(needed):
-        may_be_empty = to_predict and column is output
-        markers = [*options.missing, ""] if may_be_empty else options.missing
-        values[:, at], marked = _numbers(column, clocks.get(column), markers)
-        is_missing |= marked & (not may_be_empty)
-    for name, column, numbers in zip([*(inputs or ()), target], needed, values.T, strict=False):
-        if name and name in fitted.percentages and not column.has_percent_signs:
-            # A workbook stores 20% as 0.2. Its numbers are in doubt if nearer to 100 times those.
-            limit = 0 if cells.is_text else 10 * fitted.percentages[name]
-            _refuse_plain_numbers(column, np.abs(numbers) > limit)
-    for column in clock.columns if clock and (is_series or not to_predict) else ():
-        is_missing |= column.holds(options.missing) & np.isnan(clocks[column].readings[0])
-    if is_missing.all():
-        raise ValueError("every row has a missing value")
-    if is_missing.any():
-        notes.append(f"Left out for a missing value: {list_rows(row_numbers[is_missing])}.")
-
-    if clock and is_series and labels is None:
-        refuse_mixed_series(clock, [column for column in others if column not in clocks])
-    guide = clock or (counting_clock(counters, experiments) if is_series else None)
-    if clock is None:
-        notes += report_unread_clocks(others, must_rise=is_series and guide is None)
-    file = FileRows(row_numbers, blank_rows, is_missing, experiments, labels)
-    try:
-        order = find_order(guide, file, is_series)
-    except ValueError:
-        if is_series or not to_predict:
-            raise
-        # Each row is predicted by itself, so their order is not worth a refusal.
-        order = find_order(None, file, is_series)
-    notes += order.notes
-    if not to_predict:
-        measured = [column for column in needed if column not in clocks]
-        rows = order.rows[~is_missing[order.rows]]
-        in_time_order = is_series or clock is not None
-        is_missing[find_wild_rows(measured, rows, options.real, in_time_order, notes)] = True
-
-    is_kept = ~is_missing[order.rows]
-    starts = (order.starts | np.r_[False, ~is_kept[:-1]])[is_kept]
-    kept = order.rows[is_kept]
-    return Table(
-        features=tuple(names[: len(features)]),
-        target=output.name if output else None,
-        X=np.ascontiguousarray(values[kept, : len(features)]),
-        y=values[kept, len(features) :].ravel(),
-        row_numbers=row_numbers[kept],
-        runs=np.cumsum(starts) - 1 if has_order else None,
-        rows_read=len(row_numbers),
-        notes=tuple(notes),
-        clock=clock.name if clock else None,
-        spelling=_spelling(needed, values, list(clocks.values())),
-    )
 
 
 def _spelling(needed: list[Column], values: Floats, clocks: list[Clock]) -> Spelling:
