@@ -27,10 +27,11 @@ class Remoteness:
 
     def __init__(self, envelopes: Envelopes, structure: str, slopes: Floats, usual: float) -> None:
         """The envelopes are those of what a trend with these slopes leaves."""
+        assert isinstance(envelopes.metric, Metric)
         X, y = envelopes.samples()
         self._usual, self._levels = usual, dict(few_levels(X))
         self._envelopes, self._structure = envelopes, structure
-        self._flat = _flat(envelopes.metric, X)
+        self._flat = _flat(envelopes, X)
         rows = _some(len(X), MOST_SAMPLES)
         self._X, self._y = X[rows], y[rows, 0] + X[rows] @ slopes
         self._apart = envelopes.metric.distances(self._X[:PROBES], self._X)
@@ -99,12 +100,13 @@ class Remoteness:
         return predicted
 
 
-def usual_distance(metric: Metric, X: Floats) -> float:
+def usual_distance(envelopes: Envelopes) -> float:
     """How far from the others a held-out sample lies, at most, in most cases."""
+    X = envelopes.samples()[0]
     if len(X) < 2:
         return np.inf
     folds = cross_folds(_some(len(X), len(X)) % FOLDS, PROBES, len(X))
-    distances = [_flat(metric, X[fitted]).at(X[held_out])[0] for fitted, held_out in folds]
+    distances = [_flat(envelopes, X[fitted]).at(X[held_out])[0] for fitted, held_out in folds]
     return float(np.quantile(np.vstack(distances), USUAL))
 
 
@@ -116,9 +118,9 @@ def few_levels(X: Floats) -> Iterator[tuple[int, Floats]]:
             yield feature, levels
 
 
-def _flat(metric: Metric, X: Floats) -> Envelopes:
+def _flat(envelopes: Envelopes, X: Floats) -> Envelopes:
     """Over samples of height 0, the ceiling is the distance to the nearest."""
-    return Envelopes(metric, np.ones(1)).with_samples(X, np.zeros((len(X), 1)))
+    return Envelopes(envelopes.metric, np.ones(1)).with_samples(X, np.zeros((len(X), 1)))
 
 
 def _some(rows: int, count: int) -> Integers:

@@ -89,6 +89,7 @@ class ScaleSearch:
             errors.append(empty.noise.prediction(envelopes)[:, 0] - measured)
             gaps.append(queries - X.take(rows[..., 0], axis=0))
         error = np.concatenate(errors)
+        assert isinstance(empty.metric, Metric)
         rises = empty.lipschitz * empty.metric.shares(np.hstack(gaps))
         value = _log_mean_square(error)
         return value, error @ (rises[0] - rises[1]) / (len(error) * np.exp(value))

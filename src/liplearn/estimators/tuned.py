@@ -179,8 +179,7 @@ class TunedInterpolator(UnmaskedScore, BaseEstimator):  # type: ignore[misc]
         self.residuals_ = np.maximum(residuals, ROUNDING * validation.y_unit)
         in_order = held_out.errors[np.argsort(held_out.rows)]
         self.drifts_ = bool(self.time_series) and errors_drift(in_order, validation.y_unit)
-        envelopes = self._envelopes()
-        self.usual_distance_ = usual_distance(envelopes.metric, envelopes.samples()[0])
+        self.usual_distance_ = usual_distance(self._envelopes())
         self.__dict__.pop("_remoteness", None)
         self.replicates_, seen = None, settings.replicates()
         if seen and root_mean_square(seen.errors) > self.validation_rmse_:
