@@ -1,4 +1,5 @@
 import math
+import multiprocessing
 import pickle
 import subprocess
 import sys
@@ -11,8 +12,9 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from liplearn import LipschitzNetwork, LipschitzRegressor
 from liplearn.estimators.losses import Loss
-from liplearn.neural.layers import Parameters, forward, initial_parameters, layers
+from liplearn.neural.layers import Parameters, forward, initial_parameters, layers, retracted
 from liplearn.neural.units import stray_rows
+from liplearn.problems.processes import Step
 
 KINDS = [{"lipschitz": 3.0}, {"lipschitz": 3.0, "layers": "spectral"}, {"lipschitz": math.inf}]
 
@@ -90,6 +92,37 @@ def test_training_comes_close_to_the_exact_minimiser_under_a_binding_bound(wave)
     assert exact < network < 1.01 * exact
 
 
+def test_a_network_comes_near_the_best_function_of_a_steep_class():
+    X = (np.arange(2**16)[:, None] + 0.5) / 2**16
+    means = Step().best_forecast(X, Loss("squared"))
+    y = means + np.random.default_rng(0).normal(0, 0.14, X.shape)
+    model = LipschitzNetwork(64.0, loss="squared", random_state=0).fit(X, y)
+    assert 1 < np.mean((model.predict(X) - means) ** 2) / (Step.FLOOR / 64) < 1.25
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_retractions_lead_to_the_layers_that_the_fitted_model_takes(seed):
+    rng = np.random.default_rng(seed)
+    start = initial_parameters("sandwich", [2, 6, 6, 1], 2.0, rng.random((9, 2)), rng)
+    moved = near = start._replace(matrices=[m + rng.normal(0, 0.1, m.shape) for m in start[0]])
+    for _ in range(6):
+        near = retracted(near)
+    for a, b in zip(near.turns, near.matrices, strict=True):
+        np.testing.assert_allclose(a.T @ a + b.T @ b, np.eye(len(a)), atol=1e-12)
+    for one, other in zip(*(layers("sandwich", each, 2.0) for each in (moved, near)), strict=True):
+        np.testing.assert_allclose(one.weight, other.weight, atol=1e-12)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_predicts_and_refuses_to_train(wave):
+    model = LipschitzNetwork(8.0, steps=10, random_state=0).fit(*wave)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        predictions = pool.apply_async(model.predict, [wave[0]]).get(60)
+        with pytest.raises(RuntimeError, match="spawn"):
+            pool.apply_async(model.fit, wave).get(60)
+    np.testing.assert_array_equal(predictions, model.predict(wave[0]))
+
+
 def test_a_vast_bound_still_trains(wave):
     model = LipschitzNetwork(1e9, random_state=0).fit(*wave)
     assert model.score(*wave) > 0.9
@@ -123,7 +156,7 @@ def test_the_certificate_holds_in_the_users_units_across_unequal_features(jumps,
     found = search_for_steep_pair(model.predict, X)
     assert max(found, model.measured_slope_) <= model.certified_bound_ * (1 + 1e-8)
     assert model.certified_bound_ <= kind["lipschitz"]
-    assert model.measured_slope_ == pytest.approx(found, rel=0.2)
+    assert 0.8 * found < model.measured_slope_ < 1.5 * found  # each is a search, and may miss
 
 
 @pytest.mark.parametrize("width", [100, 1e6])
@@ -199,6 +232,7 @@ def test_the_seed_decides_the_fit_and_pickling_keeps_it(wave):
         {"loss": "huber"},
         {"depth": 0},
         {"steps": 1.5},
+        {"steps": 0},
         {"learning_rate": -1},
         {"learning_rate": 1e30, "steps": 5},
         {"output_range": (1, 0)},

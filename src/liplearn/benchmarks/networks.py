@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from importlib.util import find_spec
 from itertools import pairwise
 
@@ -10,7 +11,9 @@ import numpy as np
 from liplearn.arrays import Floats
 from liplearn.benchmarks import Benchmarks
 from liplearn.benchmarks.timing import best_time
+from liplearn.estimators.losses import Loss
 from liplearn.neural.network import LipschitzNetwork
+from liplearn.problems.processes import Step
 
 LIPSCHITZ = 4.0
 # Width, depth and batch: the default, a wider network, and that of the square wave.
@@ -18,6 +21,8 @@ SHAPES = [(32, 3, 128), (128, 3, 128), (86, 9, 50)]
 # The shares of L that Wang and Manchester (2023) published for this experiment.
 PUBLISHED_SHARES = {1: 0.999, 5: 0.993, 10: 0.94}
 SEEDS = 3
+STEPS = 2000
+STEEP_BOUNDS = [16, 64, 256]
 
 
 def measure(settings: Benchmarks) -> Iterator[dict[str, object]]:
@@ -35,12 +40,15 @@ def measure(settings: Benchmarks) -> Iterator[dict[str, object]]:
             "least_share": min(shares),
             "published_share": published,
         }
+    yield from _over_the_floor()
 
 
 def _speed(X: Floats, y: Floats, width: int, depth: int, batch: int) -> dict[str, object]:
     """Whole fits. The best of three leaves out JAX's compilation and PyTorch's warm-up."""
-    model = LipschitzNetwork(LIPSCHITZ, width=width, depth=depth, batch_size=batch, random_state=0)
-    speed = model.steps / best_time(lambda: model.fit(X, y))[0]
+    model = LipschitzNetwork(
+        LIPSCHITZ, width=width, depth=depth, steps=STEPS, batch_size=batch, random_state=0
+    )
+    speed = STEPS / best_time(lambda: model.fit(X, y))[0]
     installed = find_spec("deel") is not None
     rival_speed = _torchlip_speed(X, y, width, depth, batch) if installed else math.nan
     return {
@@ -85,3 +93,23 @@ def _share_of_slope(lipschitz: float, seed: int) -> float:
         lipschitz, loss="squared", width=86, depth=9, steps=4000, random_state=seed
     )
     return model.fit(X, np.ceil(X[:, 0]) % 2).measured_slope_ / lipschitz
+
+
+def _over_the_floor() -> Iterator[dict[str, object]]:
+    """The default network on 2^18 steps of `step`, beside the best function of its class."""
+    process, grid = Step(), (np.arange(2**13)[:, None] + 0.5) / 2**13
+    series = process.sample(1, 2**18 + 1, np.random.default_rng(0))[0]
+    means = process.best_forecast(grid, Loss("squared"))
+    for lipschitz in STEEP_BOUNDS:
+        ratios, seconds = [], []
+        for seed in range(SEEDS):
+            model = LipschitzNetwork(lipschitz, loss="squared", random_state=seed)
+            seconds.append(best_time(partial(model.fit, series[:-1], series[1:]), repeats=1)[0])
+            ratios.append(np.mean((model.predict(grid) - means) ** 2) * lipschitz / Step.FLOOR)
+        yield {
+            "work": "excess risk over its floor on a step",
+            "lipschitz": lipschitz,
+            "median_excess": np.median(ratios),
+            "greatest_excess": max(ratios),
+            "seconds": np.median(seconds),
+        }

@@ -5,12 +5,11 @@ take JAX arrays in single precision for training, and NumPy arrays in double pre
 fitted model, so that the bound holds to double rounding. Rows are samples: a layer is `x @ w + b`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import jax
-import jax.numpy as jnp
 import numpy as np
 
 from liplearn.arrays import Floats
@@ -29,10 +28,10 @@ class Layer(NamedTuple):
 
 
 class Parameters(NamedTuple):
-    """What the optimiser moves. Every value gives a network within its bound."""
+    """What the optimiser moves. In NumPy, every value gives a network within its bound."""
 
     matrices: list[Array]
-    rotations: list[Array]  # square, and for sandwich layers only
+    turns: list[Array]  # for sandwich layers only: each is the square A to a matrix B
     biases: list[Array]
     log_gain: Array  # shaped like the bound: a number, or one for each input
 
@@ -42,14 +41,14 @@ def initial_parameters(
 ) -> Parameters:
     """Random parameters for layers of the given sizes, with each first kink on a sample."""
     shapes = list(pairwise(sizes))
-    parameters = Parameters(
-        matrices=[rng.normal(0, sum(shape) ** -0.5, shape) for shape in shapes],
-        rotations=[rng.normal(0, sum(shape) ** -0.5, (shape[1],) * 2) for shape in shapes]
-        if kind == "sandwich"
-        else [],
-        biases=[np.zeros(size) for size in sizes[1:]],
-        log_gain=np.full(np.shape(bound), np.log(INITIAL_GAIN)),
-    )
+    matrices, turns = [rng.normal(0, sum(shape) ** -0.5, shape) for shape in shapes], []
+    if kind == "sandwich":
+        # A steep start has a large loss, and the quickest way down from it is to kill units.
+        matrices[-1] /= np.clip(np.max(bound), 1, INITIAL_GAIN)
+        free = [rng.normal(0, sum(shape) ** -0.5, (shape[1],) * 2) for shape in shapes]
+        turns, matrices = _each_pair(_cayley, free, matrices)
+    biases = [np.zeros(size) for size in sizes[1:]]
+    parameters = Parameters(matrices, turns, biases, np.full(np.shape(bound), np.log(INITIAL_GAIN)))
     weight = layers(kind, parameters, bound)[0].weight
     parameters.biases[0] = -np.einsum("ji,ij->j", rng.choice(inputs, sizes[1]), weight)
     return parameters
@@ -98,27 +97,45 @@ def _sandwich(parameters: Parameters) -> list[Array]:
 
     h ↦ √2 relu(√2 h B + b) Aᵀ is 1-Lipschitz whenever AᵀA + BᵀB = I, and so is the last layer,
     h ↦ h B + b. Their diagonal scaling is left out, since under ReLU it only rescales the bias.
+
+    Training leaves the pairs only near that condition, since to impose it at every step would cost
+    more than the step. The fitted model takes the nearest pairs that meet it.
     """
-    a, b = zip(*map(_cayley, parameters.rotations, parameters.matrices), strict=True)
+    a, b = parameters.turns, parameters.matrices
+    if isinstance(b[0], np.ndarray):
+        a, b = _each_pair(_nearest_pair, a, b)
     inner = [2 * before.T @ after for before, after in zip(a[:-2], b[1:-1], strict=True)]
-    return [2**0.5 * b[0], *inner, 2**0.5 * a[-2].T @ b[-1]]
+    return [2**0.5 * b[0], *inner, 2**0.5 * (a[-2].T @ b[-1])]
 
 
-def _cayley(rotation: Array, matrix: Array) -> tuple[Array, Array]:
+def retracted(parameters: Parameters) -> Parameters:
+    """Sandwich layers after a Newton–Schulz step towards AᵀA + BᵀB = I.
+
+    It takes each singular value s of a stacked pair to s(3 − s²)/2, which is at most 1 up to s = 2.
+    """
+
+    def step(a: Array, b: Array) -> tuple[Array, Array]:
+        correction = 1.5 * np.eye(len(a), dtype=a.dtype) - 0.5 * (a.T @ a + b.T @ b)
+        return a @ correction, b @ correction
+
+    turns, matrices = _each_pair(step, parameters.turns, parameters.matrices)
+    return parameters._replace(matrices=matrices, turns=turns)
+
+
+def _each_pair(
+    change: Callable[[Array, Array], tuple[Array, Array]], a: list[Array], b: list[Array]
+) -> tuple[list[Array], list[Array]]:
+    pairs = list(map(change, a, b))
+    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+
+
+def _nearest_pair(a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    left, _, right = np.linalg.svd(np.vstack([a, b]), full_matrices=False)
+    return left[: len(a)] @ right, left[len(a) :] @ right
+
+
+def _cayley(turn: Floats, matrix: Floats) -> tuple[Floats, Floats]:
     """A pair with AᵀA + BᵀB = I. The inverse exists, as its argument's symmetric part is ≥ I."""
-    identity = np.eye(len(rotation), dtype=rotation.dtype)
-    invert = np.linalg.inv if isinstance(matrix, np.ndarray) else _traced_inverse
-    inverse = invert(identity + rotation - rotation.T + matrix.T @ matrix)
+    identity = np.eye(len(turn))
+    inverse = np.linalg.inv(identity + turn - turn.T + matrix.T @ matrix)
     return 2 * inverse - identity, 2 * matrix @ inverse
-
-
-@jax.custom_jvp
-def _traced_inverse(matrix: Array) -> Array:
-    return jnp.linalg.inv(matrix)
-
-
-@_traced_inverse.defjvp
-def _inverse_derivative(primals: tuple[Array], tangents: tuple[Array]) -> tuple[Array, Array]:
-    # Two products are faster than the triangular solves of JAX's own rule.
-    inverse = _traced_inverse(*primals)
-    return inverse, -inverse @ tangents[0] @ inverse

@@ -20,10 +20,11 @@ from liplearn.neural.units import far_rows, feature_units, shared_units, stray_r
 
 ROWS_IN_CACHE = 512
 PROBES = 2048
+FEWEST_STEPS, MOST_STEPS = 4000, 2**16  # by default
 
 
 class LipschitzNetwork(MultiOutputMixin, UnmaskedScore, BaseEstimator):  # type: ignore[misc]
-    """A ReLU network with ‖f(a) − f(b)‖₂ ≤ lipschitz · ‖a − b‖₂, trained by Adam.
+    """A ReLU network with ‖f(a) − f(b)‖₂ ≤ lipschitz · ‖a − b‖₂.
 
     Parameters
     ----------
@@ -37,9 +38,11 @@ class LipschitzNetwork(MultiOutputMixin, UnmaskedScore, BaseEstimator):  # type:
         uses far less of it, and is there for comparison.
     width, depth : int
         The size and the number of the hidden layers.
-    steps, batch_size : int
+    steps : int, optional
+        By default one for every four samples, but from 4,000 to 65,536.
+    batch_size : int
     learning_rate : float
-        The peak of a linear warm-up and decay.
+        The peak of a quadratic warm-up and decay.
     output_range : (low, high), optional
         Predictions are clipped to it. By default, the range of each column of y.
     random_state : int, RandomState or None
@@ -70,7 +73,7 @@ class LipschitzNetwork(MultiOutputMixin, UnmaskedScore, BaseEstimator):  # type:
         layers: Literal["sandwich", "spectral"] = "sandwich",
         width: int = 32,
         depth: int = 3,
-        steps: int = 2000,
+        steps: int | None = None,
         batch_size: int = 128,
         learning_rate: float = 0.01,
         output_range: tuple[float, float] | None = None,
@@ -122,12 +125,12 @@ class LipschitzNetwork(MultiOutputMixin, UnmaskedScore, BaseEstimator):  # type:
             targets,
             weights,
             loss=loss,
-            steps=self.steps,
+            steps=self.steps or min(max(len(inputs) // 4, FEWEST_STEPS), MOST_STEPS),
             batch_size=self.batch_size,
             learning_rate=self.learning_rate,
             rng=rng,
         )
-        if not all(np.isfinite(matrix).all() for matrix in parameters.matrices):
+        if not all(np.isfinite(array).all() for array in parameters.matrices + parameters.biases):
             raise ValueError(f"training diverged: lower learning_rate from {self.learning_rate}")
 
         self.network_ = layers(kind, parameters, bound)
@@ -164,7 +167,7 @@ class LipschitzNetwork(MultiOutputMixin, UnmaskedScore, BaseEstimator):  # type:
             raise ValueError(f"learning_rate must be a positive number, not {self.learning_rate!r}")
         if self.layers not in ("sandwich", "spectral"):
             raise ValueError(f"layers must be 'sandwich' or 'spectral', not {self.layers!r}")
-        for name in ("width", "depth", "steps", "batch_size"):
+        for name in ["width", "depth", "batch_size"] + ["steps"] * (self.steps is not None):
             if not (isinstance(count := getattr(self, name), Integral) and int(count) > 0):
                 raise ValueError(f"{name} must be a positive integer, not {count!r}")
         match self.output_range:
