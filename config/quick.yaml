@@ -32,6 +32,11 @@ control:
   steps: 2000
   include: [pendulum, pendulum-horizontal, contraction-random, pendulum-unstable]
 
+safety:
+  replicates: 8
+  steps: 160
+  include: [pendulum, narrow-slopes, floor, floor-short-arms]
+
 measurements:
   replicates: 4
 

@@ -20,6 +20,7 @@ def test_the_quick_config_runs_every_study_and_its_numbers_are_right(tmp_path):
     check_verdicts(claims)
     check_rates(claims, xr.load_dataset(output / "results/rates.nc"))
     check_pendulum(xr.load_dataset(output / "results/control.nc"))
+    check_safety(claims, xr.load_dataset(output / "results/safety.nc"))
     check_report(claims, output / "reports")
     assert "Nothing to be done" in liplearn(tmp_path, *COMMAND).stdout
 
@@ -51,6 +52,13 @@ def check_rates(claims, results):
 
 def check_pendulum(results):
     assert 0.01 < results["trial_error"].sel(case="pendulum", step=1000).mean() < 0.05
+
+
+def check_safety(claims, results):
+    angles = results["largest_angle"].sel(case="pendulum").max("replicate")
+    assert 0.39 < angles.sel(controller="bounds") <= 0.4 < angles.sel(controller="prediction")
+    floor = claims.query("study == 'safety' and case == 'floor'")["measured"].item()
+    assert floor == pytest.approx(2 * 0.05 / 2, rel=0.1)
 
 
 def check_report(claims, reports):

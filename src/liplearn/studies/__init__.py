@@ -10,6 +10,7 @@ STUDIES = [
     "lacki",
     "online",
     "control",
+    "safety",
     "universality",
     "measurements",
 ]
