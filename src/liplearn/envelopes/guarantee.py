@@ -11,7 +11,9 @@ from liplearn.arrays import Floats
 from liplearn.envelopes.envelopes import Envelopes
 from liplearn.envelopes.rounding import ULP, Rounding
 from liplearn.envelopes.slope_ranges import SlopeRanges
+from liplearn.kernels.margins import to_bounds, widened
 
+NO_RADIUS = np.zeros((1, 1))
 POWER_ERROR = 128 * ULP  # of the kernels' powers, for results between 1e-50 and 1e50
 
 
@@ -21,18 +23,19 @@ class Guarantee:
     def __init__(self, envelopes: Envelopes, rounding: Rounding) -> None:
         metric, noise, outputs = envelopes.metric, envelopes.noise, len(envelopes.lipschitz)
         errors = rounding.coarsest(metric.features + outputs)
-        (self._x_share, x_least), (y_share, y_least) = np.hsplit(errors, [metric.features])
+        (x_share, x_least), (y_share, y_least) = np.hsplit(errors, [metric.features])
 
-        self._input_noise = envelopes.input_noise + x_least
-        slack = y_share + self._x_share.max() + metric.features * ULP
+        input_noise = envelopes.input_noise + x_least
+        slack = y_share + x_share.max() + metric.features * ULP
         if isinstance(metric, SlopeRanges):  # its plane is rounded, even at exact inputs
-            self._x_share = np.full(metric.features, metric.rounding)
-            self._input_noise += np.finfo(float).tiny
+            x_share = np.full(metric.features, metric.rounding)
+            input_noise += np.finfo(float).tiny
         elif metric.alpha not in (0.5, 1) or metric.p not in (1, 2, np.inf):
             slack += POWER_ERROR
-        self._is_exact = metric.function is not None or not self._input_noise.any()
+        self._is_exact = metric.function is not None or not input_noise.any()
+        self._input_errors = np.array([input_noise, x_share])
 
-        self.lipschitz = envelopes.lipschitz * (1 + slack)
+        self.lipschitz, self.slack = envelopes.lipschitz * (1 + slack), slack.max()
         margin = y_share * noise.width + y_least
         self._margins = np.array([margin - noise.low, margin + noise.high, y_share])
 
@@ -40,17 +43,12 @@ class Guarantee:
         self, envelopes: Envelopes, queries: Floats, radius: Floats | None, threads: int = 1
     ) -> tuple[Floats, Floats]:
         """Lower and upper bounds on the target, in the boxes `queries` ± `radius`."""
-        heights = envelopes.with_constants(self.lipschitz).at(
-            queries, self.widened(queries, radius), threads
-        )
-        above, below, share = self._margins
-        upper, lower = heights + np.array([[share], [-share]]) * abs(heights)
-        lower, upper = lower - below, upper + above
-        return np.minimum(lower, upper), np.maximum(lower, upper)
+        heights = envelopes.at(queries, self.widened(queries, radius), threads, self.lipschitz)
+        to_bounds(heights, self._margins)
+        return heights[1], heights[0]
 
     def widened(self, queries: Floats, radius: Floats | None) -> Floats | None:
-        """The radius, with the input noise and the rounding of the inputs."""
+        """The radius, which has two axes, with the input noise and the rounding of the inputs."""
         if radius is None and self._is_exact:
             return None
-        radius = self._input_noise if radius is None else radius + self._input_noise
-        return np.asarray(radius + (abs(queries) + radius) * (self._x_share * (radius > 0)))
+        return widened(queries, NO_RADIUS if radius is None else radius, self._input_errors)

@@ -1,6 +1,7 @@
 """The distance between inputs, and the kernels that serve it."""
 
 from numbers import Real
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -74,8 +75,6 @@ class Metric:
 
     def cone_gradients(self, gaps: Floats) -> Floats:
         """Those of `lengths`. At a kink, a value between the slopes on its two sides."""
-        if self.function is not None:
-            raise ValueError("A gradient needs a norm, and not a metric.")
         return np.asarray(self.alpha * self.shares(gaps) / np.where(gaps == 0, 1, gaps))
 
     def leeway(self, X: Floats, errors: Floats) -> Floats:
@@ -90,10 +89,15 @@ class Metric:
         """For each pair, given the sum of its leeways: the most that its distance can be, the rise
         of the plane, and the most that this can be off. Each broadcasts to (A, B, outputs)."""
         if self.function is None:
-            furthest = self.lengths(abs(A[:, None] - B) + leeway)
-        else:
-            furthest = (self._call(A, B) + leeway) ** self.alpha
-        return furthest[..., None], self.planes, self.planes
+            return self.across(A[:, None] - B, leeway)
+        return (self._call(A, B) + leeway)[..., None] ** self.alpha, self.planes, self.planes
+
+    def across(self, gaps: Floats, leeway: Floats) -> tuple[Floats, Floats, Floats]:
+        """`separation` under a norm, from the differences."""
+        return self.lengths(abs(gaps) + leeway)[..., None], self.planes, self.planes
+
+    def of_output(self, output: int) -> Self:
+        return self
 
     def empty_index(self, outputs: int) -> TreeIndex | ScanIndex:
         if self.function is None:

@@ -1,5 +1,8 @@
 """A range for each partial derivative, in the place of a metric."""
 
+from copy import copy
+from typing import Self
+
 import numpy as np
 
 from liplearn.arrays import Floats
@@ -22,8 +25,14 @@ class SlopeRanges:
         self.halves = greatest - least + rounding * abs(self.planes)
         self.scale = abs(self.planes) + self.halves
 
+    def of_output(self, output: int) -> Self:
+        one, row = copy(self), slice(output, output + 1)
+        one.planes, one.halves, one.scale = self.planes[row], self.halves[row], self.scale[row]
+        return one
+
     def lengths(self, gaps: Floats) -> Floats:
-        return np.asarray(abs(gaps)[..., None, :] * self.scale).sum(axis=-1)
+        """The most that any output can change across each gap."""
+        return np.asarray(abs(gaps) @ self.scale.max(axis=0))
 
     def cone_gradients(self, gaps: Floats) -> Floats:
         return np.asarray(np.sign(gaps) * self.halves)
@@ -32,7 +41,9 @@ class SlopeRanges:
         return errors
 
     def separation(self, A: Floats, B: Floats, leeway: Floats) -> tuple[Floats, Floats, Floats]:
-        gaps = A[:, None] - B
+        return self.across(A[:, None] - B, leeway)
+
+    def across(self, gaps: Floats, leeway: Floats) -> tuple[Floats, Floats, Floats]:
         furthest = (abs(gaps) + leeway) @ self.halves.T
         return furthest, gaps @ self.planes.T, leeway @ abs(self.planes).T
 

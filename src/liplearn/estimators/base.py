@@ -1,27 +1,42 @@
 """What the interpolators share: checking data, keeping samples, and predicting from them."""
 
+import warnings
 from abc import ABC, abstractmethod
 from copy import deepcopy
 from dataclasses import dataclass
+from numbers import Real
 from operator import is_
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from liplearn.arrays import Floats, refuse_masked
+from liplearn.arrays import Floats, Integers, refuse_masked
 from liplearn.envelopes.envelopes import Envelopes
+from liplearn.envelopes.guarantee import Guarantee
 from liplearn.envelopes.noise_range import NoiseRange
+from liplearn.envelopes.optimum import Objective, Optimum, maximise
 from liplearn.envelopes.rounding import Rounding
-from liplearn.estimators.parameters import noise_range, thread_count
+from liplearn.estimators.parameters import (
+    box,
+    noise_range,
+    output_number,
+    row_numbers,
+    thread_count,
+    whole_number,
+)
 from liplearn.estimators.samples import COARSEST_LAST, FLOAT64, check_samples, is_plain
 from liplearn.estimators.scoring import UnmaskedScore
 
 # Pruning costs one query a sample, and saves nothing on data without noise.
 QUERIES_PER_SAMPLE_TO_PRUNE = 16
+
+Quantity: TypeAlias = Literal["prediction", "upper", "lower"]
+WEIGHTS = {"prediction": np.full(2, 0.5), "upper": np.eye(2)[0], "lower": np.eye(2)[1]}
 
 
 @dataclass
@@ -56,6 +71,7 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
         """Learn from X of shape (samples, features) and y of (samples,) or (samples, outputs)."""
         points, values, coarse = check_samples(self, X, y)
         self._refit(points, values, Rounding(coarse))
+        self.__dict__.pop("kept_rows_", None)
         if is_plain(X):  # on a thousand samples, scikit-learn's way takes a quarter of the fit
             self.n_features_in_ = points.shape[1]
             self.__dict__.pop("feature_names_in_", None)
@@ -78,6 +94,8 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
         columns = self.n_features_in_ + outputs
 
         is_unchanged = all(map(is_, fit.parameters, self._parameters()))
+        if not is_unchanged:
+            self._refuse_if_compacted("take up new parameters")
         if is_unchanged and (
             rounding is fit.rounding
             or np.array_equal(rounding.coarsest(columns), fit.rounding.coarsest(columns))
@@ -98,6 +116,54 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
         prediction = envelopes.predict(queries, fit.threads)
         return prediction if fit.output_shape else prediction[:, 0]
 
+    def predict_gradient(self, X: ArrayLike) -> Floats:
+        """The prediction's, with shape (queries, features) or (queries, outputs, features).
+
+        At a kink, it is that of one of the pieces that meet there, or a value between theirs.
+        """
+        fit = self._fitted()
+        envelopes, queries = self._prepare(fit, X)
+        gradients = envelopes.gradients(queries)
+        return gradients if fit.output_shape else gradients[:, 0]
+
+    def maximize(
+        self,
+        low: ArrayLike,
+        high: ArrayLike,
+        of: Quantity = "prediction",
+        tolerance: float = 1e-3,
+        *,
+        output: int | None = None,
+        max_cells: int | None = None,
+    ) -> Optimum:
+        """The maximum on a box of the prediction, or of the "upper" or "lower" bound.
+
+        It lies between `value`, attained at `x`, and `bound`. Those are within `tolerance`, unless
+        the search warns that it has used up `max_cells`, which by default take a few seconds.
+        `output` picks a column of y, if there are several.
+        """
+        return self._optimum(1, low, high, of, tolerance, output, max_cells)
+
+    def minimize(
+        self,
+        low: ArrayLike,
+        high: ArrayLike,
+        of: Quantity = "prediction",
+        tolerance: float = 1e-3,
+        *,
+        output: int | None = None,
+        max_cells: int | None = None,
+    ) -> Optimum:
+        """Like `maximize`. The minimum lies between `bound` and `value`."""
+        return self._optimum(-1, low, high, of, tolerance, output, max_cells)
+
+    def remove(self, rows: ArrayLike) -> Self:
+        """Forget these samples, counted from 0 in the order of their arrival. The rest move up."""
+        fit = self._fitted()
+        self._refuse_if_compacted("remove rows")
+        self._delete(fit, row_numbers(rows, len(fit.envelopes)))
+        return self
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
         if self._fit is not None and "index" in vars(self._fit):
@@ -110,6 +176,58 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
         tags = super().__sklearn_tags__()
         tags.target_tags.multi_output = True
         return tags
+
+    def _delete(self, fit: Fit, rows: Integers) -> None:
+        if len(rows) == len(fit.envelopes):
+            raise ValueError("A model needs a sample, so not all rows can be removed.")
+        X, y = (np.delete(table, rows, axis=0) for table in fit.envelopes.samples())
+        self._refit(X, y.reshape(-1, *fit.output_shape), fit.rounding.without(rows), fit)
+
+    def _refuse_if_compacted(self, action: str) -> None:
+        if "kept_rows_" in self.__dict__:
+            raise ValueError(
+                f"A compacted model cannot {action}, since it might then need samples that it has "
+                "dropped. Change the whole model, and compact that."
+            )
+
+    def _checked_guarantee(self, fit: Fit) -> Guarantee:
+        raise ValueError(f"{type(self).__name__} has no bounds, and only a prediction.")
+
+    def _optimum(
+        self,
+        sign: int,
+        low: ArrayLike,
+        high: ArrayLike,
+        of: Quantity,
+        tolerance: float,
+        output: int | None,
+        max_cells: int | None,
+    ) -> Optimum:
+        fit = self._fitted()
+        envelopes = self._current(fit)
+        if not isinstance(of, str) or of not in WEIGHTS:
+            raise ValueError(f'of must be "prediction", "upper" or "lower", but is {of!r}.')
+        if not (isinstance(tolerance, Real) and tolerance > 0):
+            raise ValueError(f"tolerance must be a number above 0, but is {tolerance!r}.")
+        column = output_number(output, len(envelopes.lipschitz))
+        budget = None if max_cells is None else whole_number(max_cells, "max_cells", 1)
+        corners = box(low, high, self.n_features_in_)
+
+        guarantee = None if of == "prediction" else self._checked_guarantee(fit)
+        objective = Objective(envelopes, column, sign * WEIGHTS[of], guarantee)
+        x, gap = maximise(objective, *corners, tolerance, budget)
+        if gap > tolerance:
+            warnings.warn(
+                f"The optimum is certified to {gap:.3g}, and not to {tolerance:g}. Raise max_cells "
+                "or the tolerance, or take a smaller box.",
+                ConvergenceWarning,
+                stacklevel=3,
+            )
+        if guarantee is None:
+            value = envelopes.predict(x[None])[0, column]
+        else:
+            value = guarantee.bounds(envelopes, x[None], None)[of == "upper"][0, column]
+        return Optimum(x.copy(), float(value), float(value + sign * gap))
 
     def _parameters(self) -> tuple[object, ...]:
         return tuple([getattr(self, name) for name in self._PARAMETERS])

@@ -1,11 +1,13 @@
 """What the interpolators with known constants share: worst-case bounds."""
 
 from abc import abstractmethod
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from liplearn.arrays import Floats
+from liplearn.arrays import Floats, Integers
 from liplearn.envelopes.envelopes import Envelopes
 from liplearn.envelopes.guarantee import Guarantee
 from liplearn.envelopes.metric import Metric
@@ -13,12 +15,15 @@ from liplearn.envelopes.noise_range import NoiseRange
 from liplearn.envelopes.rounding import Rounding
 from liplearn.envelopes.slope_ranges import SlopeRanges
 from liplearn.estimators.base import EnvelopeRegressor, Fit
-from liplearn.estimators.parameters import box_radius, one_for_each
+from liplearn.estimators.parameters import box_radius, one_for_each, whole_number
 from liplearn.estimators.refutation import Refutation
 
 
 class GuaranteedRegressor(EnvelopeRegressor):
-    input_noise_bound: ArrayLike = 0.0  # for the pickles of 0.1.0
+    # The pickles of 0.1.0 lack these two.
+    input_noise_bound: ArrayLike = 0.0
+    outliers: int = 0
+    kept_rows_: Integers
 
     @abstractmethod
     def _cones(
@@ -42,6 +47,20 @@ class GuaranteedRegressor(EnvelopeRegressor):
         lower, upper = guarantee.bounds(envelopes, queries, radii, fit.threads)
         return (lower, upper) if fit.output_shape else (lower.ravel(), upper.ravel())
 
+    def compact(self) -> Self:
+        """A copy with the same predictions and bounds, from only the samples that those need.
+
+        Its `kept_rows_` are their numbers in this model. It can go on learning, but cannot `remove`
+        rows or change its parameters. Refuted constants are raised, or the proof could be lost.
+        """
+        fit = self._fitted()
+        if self._refutation is not None:
+            self._checked_guarantee(fit)
+        small, kept = copy(self), fit.envelopes.needed_rows()
+        small._delete(fit, np.delete(np.arange(len(fit.envelopes)), kept))
+        small.kept_rows_ = kept
+        return small
+
     def _checked_guarantee(self, fit: Fit) -> Guarantee:
         if self._refutation is None:
             raise ValueError("Bounds need a noise_bound. Give one, or 0 for exact data, and refit.")
@@ -56,9 +75,14 @@ class GuaranteedRegressor(EnvelopeRegressor):
         input_noise = one_for_each(settings[name], name, features, "features")
         if metric.function is not None and input_noise.any():
             raise ValueError("input_noise_bound needs a norm, and cannot be given with metric.")
-        return Envelopes(metric, lipschitz, noise, input_noise)
+        outliers = whole_number(settings["outliers"], "outliers", 0)
+        return Envelopes(metric, lipschitz, noise, input_noise, outliers)
 
     def _start(self, fit: Fit) -> None:
+        if (samples := len(fit.envelopes)) <= (outliers := fit.envelopes.outliers):
+            raise ValueError(
+                f"outliers={outliers} needs at least {outliers + 1:,} samples, and not {samples:,}."
+            )
         self._refutation = None
         if fit.settings["noise_bound"] is not None:
             self._guarantee = Guarantee(fit.envelopes, fit.rounding)

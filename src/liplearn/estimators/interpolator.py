@@ -26,6 +26,8 @@ class LipschitzInterpolator(GuaranteedRegressor):
         The range of the noise. Bounds need it, and it centres the prediction if it is asymmetric.
     input_noise_bound : float, or array of shape (features,)
         The most by which each measured feature of a sample is off. It widens the bounds.
+    outliers : int
+        The bounds hold even if this many samples are arbitrarily wrong.
     p : float
         The norm: at least 1, or `numpy.inf`.
     alpha : float
@@ -48,7 +50,7 @@ class LipschitzInterpolator(GuaranteedRegressor):
 
     _PARAMETERS = (
         *("lipschitz", "noise_bound", "p", "alpha", "scale", "metric", "n_jobs"),
-        *("input_noise_bound",),
+        *("input_noise_bound", "outliers"),
     )
 
     def __init__(
@@ -57,6 +59,7 @@ class LipschitzInterpolator(GuaranteedRegressor):
         noise_bound: ArrayLike | None = None,
         *,
         input_noise_bound: ArrayLike = 0.0,
+        outliers: int = 0,
         p: float = 2,
         alpha: float = 1.0,
         scale: ArrayLike | None = None,
@@ -64,7 +67,7 @@ class LipschitzInterpolator(GuaranteedRegressor):
         n_jobs: int | None = None,
     ) -> None:
         self.lipschitz, self.noise_bound = lipschitz, noise_bound
-        self.input_noise_bound = input_noise_bound
+        self.input_noise_bound, self.outliers = input_noise_bound, outliers
         self.p, self.alpha, self.scale, self.metric, self.n_jobs = p, alpha, scale, metric, n_jobs
 
     @property

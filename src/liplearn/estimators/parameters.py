@@ -8,7 +8,7 @@ import numpy as np
 from joblib import effective_n_jobs
 from numpy.typing import ArrayLike
 
-from liplearn.arrays import Floats, refuse_masked
+from liplearn.arrays import Floats, Integers, refuse_masked
 from liplearn.envelopes.metric import Metric
 from liplearn.envelopes.noise_range import NoiseRange
 from liplearn.kernels.scan import Distances
@@ -75,17 +75,56 @@ def slope_ranges(slopes: ArrayLike, features: int, outputs: int) -> Floats:
     return np.broadcast_to(ranges, (outputs, features, 2))
 
 
-def box_radius(radius: ArrayLike, queries: Floats) -> Floats:
-    """With shape (features,) or (queries, features)."""
-    radii, (count, features) = finite_array(radius, "radius"), queries.shape
-    if radii.shape not in [(), (features,), (1, features), (count, 1), queries.shape]:
+def box_radius(radius: Any, queries: Floats) -> Floats:
+    """With two axes, which broadcast to those of the queries. The kernels check its values."""
+    is_plain = type(radius) is float or (type(radius) is np.ndarray and radius.dtype == np.float64)
+    radii = np.asarray(radius, order="C") if is_plain else finite_array(radius, "radius")
+    count, features = queries.shape
+    if radii.shape not in [(), (features,), (count, features), (1, features), (count, 1)]:
         raise ValueError(
             f"radius must be a number, or have shape (features,) = {(features,)} or "
             f"(queries, features) = {queries.shape}, but has shape {radii.shape}."
         )
-    if radii.min() < 0:
-        raise ValueError(f"radius must be at least 0, but has the entry {radii.min():g}.")
-    return radii if radii.shape[-1:] == (features,) else radii * np.ones(features)
+    return radii if radii.ndim == 2 else radii.reshape(1, -1)
+
+
+def box(low: ArrayLike, high: ArrayLike, features: int) -> tuple[Floats, Floats]:
+    least = one_for_each(low, "low", features, "features", -np.inf)
+    most = one_for_each(high, "high", features, "features", -np.inf)
+    if (least > most).any():
+        raise ValueError(f"low must be at most high, but they are {least} and {most}.")
+    return least, most
+
+
+def whole_number(value: Any, name: str, least: int) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise ValueError(f"{name} must be an integer that is at least {least}, but is {value!r}.")
+    return int(value)
+
+
+def output_number(output: int | None, outputs: int) -> int:
+    if output is None and outputs == 1:
+        return 0
+    if not isinstance(output, Integral) or not 0 <= output < outputs:
+        raise ValueError(
+            f"output must be a column of y, from 0 to {outputs - 1}, but is {output!r}."
+        )
+    return int(output)
+
+
+def row_numbers(rows: ArrayLike, count: int) -> Integers:
+    """Sorted, and each once."""
+    refuse_masked(rows, name="rows")
+    numbers = np.atleast_1d(rows)
+    if numbers.dtype == bool and numbers.shape == (count,):
+        return np.flatnonzero(numbers)
+    if numbers.ndim > 1 or (numbers.size and numbers.dtype.kind not in "iu"):
+        raise ValueError(
+            f"rows must be integers, or a mask of all {count:,} rows, but is {rows!r}."
+        )
+    if len(wrong := numbers[(numbers < 0) | (numbers >= count)]):
+        raise ValueError(f"rows must be from 0 to {count - 1:,}, but one is {wrong[0]}.")
+    return np.unique(numbers).astype(np.int64)
 
 
 def thread_count(n_jobs: int | None) -> int:

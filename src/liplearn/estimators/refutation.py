@@ -1,23 +1,38 @@
 """Whether the data refute the constants that the bounds rest on, and what they demand."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from liplearn.envelopes.conflicts import Conflict, find_conflict
 from liplearn.envelopes.envelopes import Envelopes
+from liplearn.envelopes.outliers import Excuses
 from liplearn.envelopes.rounding import Rounding
 from liplearn.envelopes.slope_ranges import SlopeRanges
 
+SHOWN_ROWS = 10
+
 
 class RefutedConstants(ValueError):
-    """The constants cannot be true. `rows` are the two samples that show it, counted from 0."""
+    """The constants cannot be true. `rows` are samples that show it, counted from 0.
 
-    def __init__(self, rows: tuple[int, int], demand: str) -> None:
+    They are the two of one conflict, or with `outliers`, those that cause the most, worst first.
+    """
+
+    def __init__(self, rows: tuple[int, ...], demand: str) -> None:
         super().__init__(rows, demand)
         self.rows, self.demand = rows, demand
 
     def __str__(self) -> str:
-        first, second = self.rows
-        return f"The data refute the constants. Rows {first} and {second} (from 0) {self.demand}"
+        return self.naming(self.rows, "(from 0)")
+
+    def naming(self, numbers: Sequence[int], counted: str) -> str:
+        """The message, with other numbers for the rows."""
+        *first, last = [str(number) for number in numbers[:SHOWN_ROWS]]
+        if len(numbers) > SHOWN_ROWS:
+            first, last = [*first, last], f"{len(numbers) - SHOWN_ROWS:,} more"
+        rows = f"Rows {', '.join(first)} and {last} {counted}"
+        return f"The data refute the constants. {rows} {self.demand}"
 
 
 class Refutation:
@@ -29,11 +44,26 @@ class Refutation:
 
     def check(self, rounding: Rounding) -> None:
         if self._refuted is None and (rows := len(self._envelopes)) > self._rows_seen:
-            if conflict := find_conflict(self._envelopes, rounding, self._rows_seen):
-                self._refuted = _explain(self._envelopes, conflict)
+            self._refuted = self._refute(rounding)
             self._rows_seen = rows
         if self._refuted is not None:
             raise RefutedConstants(*self._refuted.args)
+
+    def _refute(self, rounding: Rounding) -> RefutedConstants | None:
+        envelopes = self._envelopes
+        if not envelopes.outliers:
+            conflict = find_conflict(envelopes, rounding, self._rows_seen)
+            return conflict and _explain(envelopes, conflict)
+        # Taken out while in use, so that after Ctrl-C, or beside another thread, it starts afresh.
+        excuses = vars(self).pop("_excuses", None) or Excuses(envelopes)
+        culprits = excuses.culprits(rounding)
+        self._excuses = excuses
+        demand = (
+            f"cause the most conflicts, and outliers={envelopes.outliers} cannot explain them all. "
+            "If those rows are faulty, remove them or allow more outliers. Otherwise a constant is "
+            "too small."
+        )
+        return RefutedConstants(tuple(culprits), demand) if culprits else None
 
 
 def _explain(envelopes: Envelopes, conflict: Conflict) -> RefutedConstants:

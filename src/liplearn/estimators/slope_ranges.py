@@ -23,7 +23,7 @@ class SlopeInterpolator(GuaranteedRegressor):
     slopes : array of shape (features, 2) or (outputs, features, 2)
         The least and the greatest value of each partial derivative. They must hold on a box that
         contains the true inputs of the samples, and the queries.
-    noise_bound, input_noise_bound, n_jobs
+    noise_bound, input_noise_bound, outliers, n_jobs
         As for `LipschitzInterpolator`.
 
     Examples
@@ -33,7 +33,7 @@ class SlopeInterpolator(GuaranteedRegressor):
     (array([-0.25,  0.75]), array([1.25, 3.25]))
     """
 
-    _PARAMETERS = "slopes", "noise_bound", "n_jobs", "input_noise_bound"
+    _PARAMETERS = "slopes", "noise_bound", "n_jobs", "input_noise_bound", "outliers"
 
     def __init__(
         self,
@@ -41,10 +41,11 @@ class SlopeInterpolator(GuaranteedRegressor):
         noise_bound: ArrayLike | None = None,
         *,
         input_noise_bound: ArrayLike = 0.0,
+        outliers: int = 0,
         n_jobs: int | None = None,
     ) -> None:
         self.slopes, self.noise_bound, self.n_jobs = slopes, noise_bound, n_jobs
-        self.input_noise_bound = input_noise_bound
+        self.input_noise_bound, self.outliers = input_noise_bound, outliers
 
     def _cones(
         self, settings: dict[str, Any], features: int, outputs: int, rounding: Rounding

@@ -33,6 +33,7 @@ KINDS = {
     "TunedWithBounds": ("estimators.bounded", f"n_features_in_ {TUNED} bounds_"),
     "LaggedModel": ("estimators.lagged", "n_inputs_ input_names_ coef_ intercept_ estimator_"),
     "LipschitzRegressor": ("estimators.regressor", "n_features_in_ fitted_values_ interpolator_"),
+    "ClippedRegressor": ("estimators.clipped", "regressor_ bounds_"),
     "LipschitzNetwork": ("neural.network", f"n_features_in_ {NETWORK}"),
 }
 COARSE_BY_BITS = {np.finfo(kind).bits: kind for kind in COARSEST_LAST}
@@ -96,6 +97,8 @@ def _envelope_state(model: Any) -> dict[str, Any]:
     }
     if steepest := getattr(model, "_steepest", None):
         state |= {"lipschitz": envelopes.lipschitz, "slopes": steepest._slopes}
+    if hasattr(model, "kept_rows_"):
+        state["kept_rows"] = model.kept_rows_
     if refutation := getattr(model, "_refutation", None):
         refuted = refutation._refuted
         state |= {"rows_checked": refutation._rows_seen, "refuted": refuted and refuted.args}
@@ -114,6 +117,8 @@ def _restore_envelopes(model: Any, state: dict[str, Any]) -> None:
     if "kappa" in state:
         model._steepest._slopes = state["slopes"]
         model._fit.envelopes.lipschitz = state["lipschitz"]
+    if "kept_rows" in state:
+        model.kept_rows_ = state["kept_rows"]
     if "refuted" in state:
         model._refutation._rows_seen = state["rows_checked"]
         model._refutation._refuted = state["refuted"] and RefutedConstants(*state["refuted"])

@@ -4,6 +4,8 @@ A lone query walks the tree by itself. Neighbouring queries share a walk, as a t
 made for their centre, with envelopes loose enough to stand for all of them, and each box that it
 yields is tested against the whole tile in one vectorised pass. In many dimensions, where boxes
 exclude little, that becomes a cache-friendly scan.
+
+With k outliers, an envelope is the (k + 1)-th cone. The walks are the same.
 """
 
 cimport cython
@@ -16,6 +18,7 @@ from libc.string cimport memcmp, memcpy
 from .lanes cimport count_bits, dispatched, least, lowest_bit, positive_lanes
 from .metrics cimport Block, around, distances, guard_squares, one_lane, points
 from .ordering cimport Points, order_points
+from .ranks cimport SORTED_UP_TO, Heap, nth_heap, replace_top
 from .tree cimport LEAF, MAX_ROWS, Tree, last_leaf, leaf_block, node_block, require_finite
 from .walk cimport Walk, aim, band, begin, enter, gains, next_child, next_leaf
 
@@ -34,6 +37,7 @@ cdef struct Tile:
     double* ceiling
     double* floor
     Touching touching
+    Heap heaps
     double distance[TILE]  # from the centre
     Probe centre
 
@@ -80,12 +84,63 @@ cdef inline void note_rows(
     memcpy(row, found, sizeof(found))
 
 
+cdef inline int used_lanes(const Layout* layout, Py_ssize_t leaf) noexcept nogil:
+    """The others repeat a sample, which must not count twice."""
+    return min(<Py_ssize_t>LEAF, layout.count - leaf * LEAF)
+
+
+cdef inline double rank_cones(
+    const Layout* layout,
+    Py_ssize_t leaf,
+    const double* y,
+    double sign,
+    double lipschitz,
+    const double* distance,
+    Heap heap,
+) noexcept nogil:
+    """Put the cones of a leaf that are low enough on the heap, and return its top."""
+    cdef double cone[LEAF]
+    cdef double top = heap.cones[0]
+    cdef uint64_t sample, lower = 0
+    for sample in range(LEAF):
+        cone[sample] = sign * y[sample] + lipschitz * distance[sample]
+        lower |= <uint64_t>(cone[sample] < top) << sample
+    lower &= ((<uint64_t>1) << used_lanes(layout, leaf)) - 1
+    while lower:
+        sample = lowest_bit(lower)
+        if cone[sample] < heap.cones[0]:
+            replace_top(heap, cone[sample], layout.rows[leaf * LEAF + sample])
+        lower &= lower - 1
+    return heap.cones[0]
+
+
+cdef inline void rank_tile(
+    const double* y, double sign, double lipschitz, const double* distance, int used, Heap heap
+) noexcept nogil:
+    """`rank_cones` for a whole tile, whose heaps are sorted lists."""
+    cdef double cone[TILE]
+    cdef double* kept
+    cdef Py_ssize_t place
+    cdef int sample, lane
+    for sample in range(used):
+        for lane in range(TILE):
+            cone[lane] = sign * y[sample] + lipschitz * distance[sample * TILE + lane]
+        kept = heap.cones
+        for place in range(heap.size - 1):
+            for lane in range(TILE):
+                kept[lane] = min(kept[lane], max(kept[TILE + lane], cone[lane]))
+            kept += TILE
+        for lane in range(TILE):
+            kept[lane] = min(kept[lane], cone[lane])
+
+
 cdef inline void open_leaf(
     const Layout* layout,
     const Probe* probe,
     Block queries,
     Block known,
     Touching touching,
+    Heap heaps,
     uint64_t served,
     Py_ssize_t leaf,
 ) noexcept nogil:
@@ -105,6 +160,7 @@ cdef inline void open_leaf(
     cdef double lipschitz, reach, other_reach
     cdef Py_ssize_t output, entry
     cdef int count = 0, query, lane
+    cdef Heap heap
     while served:
         lanes[count] = lowest_bit(served)
         distances(&probe.metric, one_lane(queries, lanes[count]), samples, LEAF, distance[count])
@@ -113,6 +169,16 @@ cdef inline void open_leaf(
     for output in range(layout.outputs):
         y = samples.low + (layout.metric.features + output) * LEAF
         lipschitz = probe.lipschitz[output]
+        ceiling = <double*>known.high + output * known.stride
+        floor = <double*>known.low + output * known.stride
+        if heaps.size:
+            for query in range(count):
+                lane = lanes[query]
+                heap = nth_heap(heaps, 2 * output, lane)
+                ceiling[lane] = rank_cones(layout, leaf, y, 1, lipschitz, distance[query], heap)
+                heap = nth_heap(heaps, 2 * output + 1, lane)
+                floor[lane] = -rank_cones(layout, leaf, y, -1, lipschitz, distance[query], heap)
+            continue
         # The floor is the ceiling of -y, negated.
         for query in range(count):
             for lane in range(HALF):
@@ -120,8 +186,6 @@ cdef inline void open_leaf(
                 other_reach = lipschitz * distance[query][HALF + lane]
                 above[query][lane] = min(reach + y[lane], other_reach + y[HALF + lane])
                 below[query][lane] = min(reach - y[lane], other_reach - y[HALF + lane])
-        ceiling = <double*>known.high + output * known.stride
-        floor = <double*>known.low + output * known.stride
         for query in range(count):
             lane = lanes[query]
             ceiling[lane] = min(ceiling[lane], least(above[query], HALF))
@@ -147,12 +211,22 @@ cdef inline void sweep_leaf(const Layout* layout, Tile* tile, Py_ssize_t leaf) n
     cdef const double* y
     cdef double lipschitz
     cdef Py_ssize_t output, start
-    cdef int sample, lane
+    cdef int sample, lane, used = used_lanes(layout, leaf)
+    cdef Heap above, below
     for sample in range(LEAF):
         distances(&tile.centre.metric, queries, one_lane(samples, sample), TILE, distance[sample])
     for output in range(layout.outputs):
         lipschitz = tile.centre.lipschitz[output]
         y, start = samples.low + (layout.metric.features + output) * LEAF, output * TILE
+        if tile.heaps.size:
+            above = nth_heap(tile.heaps, 2 * output, 0)
+            below = nth_heap(tile.heaps, 2 * output + 1, 0)
+            rank_tile(y, 1, lipschitz, distance[0], used, above)
+            rank_tile(y, -1, lipschitz, distance[0], used, below)
+            for lane in range(TILE):
+                tile.ceiling[start + lane] = above.cones[lane]
+                tile.floor[start + lane] = -below.cones[lane]
+            continue
         memcpy(ceiling, tile.ceiling + start, sizeof(ceiling))
         memcpy(floor, tile.floor + start, sizeof(floor))
         for sample in range(LEAF):
@@ -169,7 +243,12 @@ cdef inline void sweep_leaf(const Layout* layout, Tile* tile, Py_ssize_t leaf) n
 
 
 cdef dispatched search_alone(
-    const Layout* layout, Probe probe, Touching touching, Py_ssize_t* guess, Py_ssize_t* opened
+    const Layout* layout,
+    Probe probe,
+    Touching touching,
+    Heap heaps,
+    Py_ssize_t* guess,
+    Py_ssize_t* opened,
 ) noexcept nogil:
     """Start at the leaf `guess`, and leave there the one that served. Count those opened."""
     cdef Block query = around(probe.point, probe.radius, 1, 0)
@@ -182,7 +261,7 @@ cdef dispatched search_alone(
     while leaf >= 0:
         if leaf != first or not opened[0]:
             ceiling = probe.ceiling[0]
-            open_leaf(layout, &probe, query, known, touching, 1, leaf)
+            open_leaf(layout, &probe, query, known, touching, heaps, 1, leaf)
             guess[0] = leaf if probe.ceiling[0] < ceiling else guess[0]
             opened[0] += 1
         leaf = next_leaf(&walk, layout, &probe)
@@ -233,7 +312,7 @@ cdef dispatched search_together(
             if count_bits(served) > worth_sweeping:
                 sweep_leaf(layout, &tile, leaf)
             else:
-                open_leaf(layout, centre, queries, known, tile.touching, served, leaf)
+                open_leaf(layout, centre, queries, known, tile.touching, tile.heaps, served, leaf)
             loosen_centre(layout, &tile)
         lane = next_child(&walk, layout, centre)
         if lane < 0:
@@ -249,10 +328,19 @@ cdef dispatched search_together(
             guess[0] = leaf
 
 
+cdef inline Heap emptied(Heap heaps, Py_ssize_t outputs, int lanes) noexcept nogil:
+    cdef Py_ssize_t entry
+    for entry in range(2 * outputs * heaps.size * lanes):
+        heaps.cones[entry] = DBL_MAX
+    heaps.stride = lanes
+    return heaps
+
+
 cdef void search_tile(
     const Layout* layout,
     Probe probe,
     Batch batch,
+    Heap heaps,
     const int32_t* rows,
     double* scratch,
     Py_ssize_t* guess,
@@ -293,6 +381,7 @@ cdef void search_tile(
             guard_squares(&tile.centre.metric, batch.radii + rows[lane] * batch.radii_step)
     for output in range(outputs * TILE):
         tile.ceiling[output], tile.floor[output] = DBL_MAX, -DBL_MAX
+    tile.heaps = emptied(heaps, outputs, TILE)
 
     search_together(layout, tile, guess)
     for output in range(outputs):
@@ -307,6 +396,12 @@ cdef void search_tile(
 cdef Py_ssize_t search_row(
     const Layout* layout, Probe probe, Batch batch, Py_ssize_t row, Py_ssize_t* guess
 ) noexcept nogil:
+    return search_ranked_row(layout, probe, batch, Heap(NULL, NULL, 0, 1), row, guess)
+
+
+cdef Py_ssize_t search_ranked_row(
+    const Layout* layout, Probe probe, Batch batch, Heap heaps, Py_ssize_t row, Py_ssize_t* guess
+) noexcept nogil:
     """Search for one query, and return how many leaves that opened."""
     cdef Py_ssize_t output, opened = 0
     cdef const double* point = batch.queries + row * layout.metric.features
@@ -318,31 +413,49 @@ cdef Py_ssize_t search_row(
     if batch.touching.ceiling:
         batch.touching.ceiling += row * layout.outputs
         batch.touching.floor += row * layout.outputs
-    search_alone(layout, probe, batch.touching, guess, &opened)
+    heaps = emptied(heaps, layout.outputs, 1)
+    search_alone(layout, probe, batch.touching, heaps, guess, &opened)
+    if heaps.rows:
+        for output in range(layout.outputs):
+            batch.touching.ceiling[output] = nth_heap(heaps, 2 * output, 0).rows[0]
+            batch.touching.floor[output] = nth_heap(heaps, 2 * output + 1, 0).rows[0]
     return opened
 
 
 cdef int search_rows(
-    const Layout* layout, Probe probe, Batch batch, const int32_t* rows, Py_ssize_t count
+    const Layout* layout,
+    Probe probe,
+    Batch batch,
+    Py_ssize_t outliers,
+    const int32_t* rows,
+    Py_ssize_t count,
 ) except -1 nogil:
+    cdef Heap heaps = Heap(NULL, NULL, outliers + 1 if outliers else 0, 1)
+    cdef bint has_rows = heaps.size and batch.touching.ceiling != NULL
+    cdef bint may_share = heaps.size <= SORTED_UP_TO and not has_rows
+    cdef Py_ssize_t cones = 2 * layout.outputs * heaps.size
+    cdef Py_ssize_t heap_room = cones * (TILE if may_share else 2)
     cdef Py_ssize_t columns = 2 * layout.metric.features + 4 * layout.outputs
-    cdef void* memory = malloc(columns * (TILE + 1) * sizeof(double) + CACHE_LINE)
-    cdef double* scratch = <double*>((<size_t>memory // CACHE_LINE + 1) * CACHE_LINE)
-    cdef Py_ssize_t guess = last_leaf(layout), start = 0, rank, opened
-    cdef bint together = False
+    cdef void* memory = malloc((heap_room + columns * (TILE + 1)) * sizeof(double) + CACHE_LINE)
     if memory == NULL:
         raise MemoryError()
+    heaps.cones = <double*>((<size_t>memory // CACHE_LINE + 1) * CACHE_LINE)
+    if has_rows:
+        heaps.rows = <int64_t*>(heaps.cones + cones)
+    cdef double* scratch = heaps.cones + heap_room
+    cdef Py_ssize_t guess = last_leaf(layout), start = 0, rank, opened
+    cdef bint together = False
     while start < count:
-        if start % RECONSIDER == 0 and count - start > TILE // 4:
+        if may_share and start % RECONSIDER == 0 and count - start > TILE // 4:
             # A tile spans about samples / queries leaves. Sharing a walk pays unless that is
             # many times what one query opens.
-            opened = search_row(layout, probe, batch, rows[start], &guess)
+            opened = search_ranked_row(layout, probe, batch, heaps, rows[start], &guess)
             together = layout.count < 8 * opened * batch.count
         if together and count - start > TILE // 4:
-            search_tile(layout, probe, batch, rows + start, scratch, &guess)
+            search_tile(layout, probe, batch, heaps, rows + start, scratch, &guess)
         else:
             for rank in range(start, min(start + TILE, count)):
-                search_row(layout, probe, batch, rows[rank], &guess)
+                search_ranked_row(layout, probe, batch, heaps, rows[rank], &guess)
         start += TILE
     free(memory)
     return 0
@@ -356,6 +469,7 @@ cdef class Search:
     cdef object envelopes, arguments  # which own the memory that the probe and the batch point to
     cdef Probe probe
     cdef Batch batch
+    cdef Py_ssize_t outliers
     cdef int32_t* rows  # the queries in k-d order, and the last one again to fill its tile
 
     # Buffers and not typed views, which would add a tenth to the time of one query.
@@ -366,6 +480,7 @@ cdef class Search:
         object[double, ndim=2, mode="c"] queries not None,
         object[double, ndim=2, mode="c"] radii,
         object[int64_t, ndim=3, mode="c"] touching,
+        Py_ssize_t outliers,
     ):
         cdef const Layout* layout = &tree.layout
         cdef Py_ssize_t count = len(queries), features = layout.metric.features, rank
@@ -373,6 +488,9 @@ cdef class Search:
             raise ValueError("The shapes of the queries and the constants do not fit this tree.")
         if not (layout.count and 0 < count <= MAX_ROWS):
             raise ValueError(f"A search needs samples, and from 1 to {MAX_ROWS:,} queries.")
+        if not 0 <= outliers < layout.count:
+            raise ValueError("A search needs more samples than outliers.")
+        self.outliers = outliers
         for rank in range(layout.outputs):
             if not 0 <= lipschitz[rank] < DBL_MAX:
                 raise ValueError("lipschitz must be at least 0, and must not overflow.")
@@ -414,7 +532,10 @@ cdef class Search:
         if start < <size_t>self.batch.count:
             count = min(count, self.batch.count - start)
             with nogil:
-                search_rows(&self.tree.layout, self.probe, self.batch, self.rows + start, count)
+                search_rows(
+                    &self.tree.layout, self.probe, self.batch, self.outliers, self.rows + start,
+                    count,
+                )
 
     def result(self):
         """The ceiling and the floor, with shape (2, queries, outputs), once all have run."""

@@ -61,11 +61,12 @@ class TreeIndex:
         radius: Floats | None = None,
         threads: int = 1,
         touching: Integers | None = None,
+        outliers: int = 0,
     ) -> Floats:
         """If `touching` is given, it is filled with the rows that attain the result."""
-        radii = None if radius is None else np.atleast_2d(radius)
+        radii = radius if radius is None or radius.ndim == 2 else radius[None]
         with self._lock:
-            search = Search(self._tree, lipschitz, queries, radii, touching)
+            search = Search(self._tree, lipschitz, queries, radii, touching, outliers)
             if len(queries) <= QUERIES_PER_TILE:
                 search.run(0, QUERIES_PER_TILE)
             else:

@@ -45,6 +45,7 @@ class ScanIndex:
         radius: Floats | None = None,
         threads: int = 1,
         touching: Integers | None = None,
+        outliers: int = 0,
     ) -> Floats:
         if radius is not None:
             raise ValueError("A query can be a box only under a norm, and not under a metric.")
@@ -54,10 +55,14 @@ class ScanIndex:
         for rows, distance in self._chunks(queries, X):
             for output, values in enumerate(y.T):
                 reach = lipschitz[output] * distance
-                above, below = values + reach, values - reach
-                result[:, rows, output] = above.min(axis=1), below.max(axis=1)
-                if touching is not None:
-                    touching[:, rows, output] = above.argmin(axis=1), below.argmax(axis=1)
+                for side, sign in enumerate([1, -1]):
+                    cones = reach + sign * values
+                    found = (
+                        cones.argpartition(outliers)[:, outliers] if outliers else cones.argmin(1)
+                    )
+                    result[side, rows, output] = sign * cones[np.arange(len(cones)), found]
+                    if touching is not None:
+                        touching[side, rows, output] = found
         if not np.isfinite(result).all():
             raise ValueError("lipschitz times the distance to the samples overflows.")
         return result

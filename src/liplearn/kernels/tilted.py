@@ -8,6 +8,7 @@ import numpy as np
 from liplearn.arrays import Floats, Integers
 from liplearn.kernels.growing import GrowingTable
 from liplearn.kernels.index import TreeIndex
+from liplearn.kernels.margins import add_planes
 from liplearn.kernels.tree import check_finite
 
 
@@ -38,7 +39,7 @@ class TiltedIndex:
         check_finite(y, "y")
         with np.errstate(over="ignore", invalid="ignore"):
             check_finite(X * self._scales.max(axis=0), "X times the slopes")
-            residuals = y - _products(X, self._planes)
+            residuals = y - np.einsum("ij,oj->io", X, self._planes)  # `@` would round by batch
         check_finite(residuals, "y less X times the slopes")
         with self._lock:
             for tree, column in zip(self._trees, residuals.T, strict=True):
@@ -59,22 +60,22 @@ class TiltedIndex:
         radius: Floats | None = None,
         threads: int = 1,
         touching: Integers | None = None,
+        outliers: int = 0,
     ) -> Floats:
         result = np.empty((2, len(queries), len(self._trees)))
         rows = None if touching is None else np.empty((2, len(queries), 1), np.int64)
         with self._lock:
             for output, tree in enumerate(self._trees):
                 one = slice(output, output + 1)
-                result[..., one] = tree.envelopes(queries, lipschitz[one], None, threads, rows)
+                result[..., one] = tree.envelopes(
+                    queries, lipschitz[one], None, threads, rows, outliers
+                )
                 if touching is not None:
                     touching[..., one] = rows
-        result += _products(queries, self._planes)
-        if radius is not None:  # in this norm, a box moves every cone alike
-            spread = _products(radius, self._tilts + lipschitz[:, None] * self._scales)
-            result[0] += spread
-            result[1] -= spread
-        if not np.isfinite(result).all():
-            raise ValueError("The slopes times X overflow.")
+        # In this norm, a box moves every cone alike.
+        radii = radius if radius is None or radius.ndim == 2 else radius[None]
+        slopes = self._tilts + lipschitz[:, None] * self._scales
+        add_planes(result, queries, radii, self._planes, slopes)
         return result
 
     def steepest(
@@ -88,9 +89,3 @@ class TiltedIndex:
             ]
         slopes, pairs = zip(*found, strict=True)
         return np.concatenate(slopes), np.concatenate(pairs)
-
-
-def _products(points: Floats, slopes: Floats) -> Floats:
-    """`points @ slopes.T`, whose last bits would depend on the number of points."""
-    products: Floats = np.einsum("...j,oj->...o", points, slopes)
-    return products
