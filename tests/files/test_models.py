@@ -18,6 +18,7 @@ from liplearn import (
     LipschitzInterpolator,
     LipschitzRegressor,
     RefutedConstants,
+    SlopeInterpolator,
     TunedInterpolator,
 )
 from liplearn.cli import main
@@ -53,7 +54,14 @@ def assert_same(loaded, model, *arguments):
     assert type(loaded) is type(model)
     assert vars(loaded).keys() ^ vars(model).keys() <= {"_remoteness"}  # which is a cache
     assert np.isfinite(loaded.predict(*arguments)).any()
-    for method in ["predict", "predict_bounds", "predict_interval", "is_outside", "replay"]:
+    for method in [
+        "predict",
+        "predict_bounds",
+        "predict_interval",
+        "is_outside",
+        "replay",
+        "predict_gradient",
+    ]:
         if hasattr(model, method):
             assert answer(loaded, method, *arguments) == answer(model, method, *arguments)
 
@@ -65,6 +73,10 @@ def assert_same(loaded, model, *arguments):
         (LipschitzInterpolator(2, 0.1, p=np.inf, n_jobs=2), Y[:, :1]),
         (LipschitzInterpolator([2, 3], (-0.1, 0.2), p=1.5, alpha=0.8, scale=np.r_[1, 2]), Y),
         (LipschitzInterpolator(0.1, 0), y),
+        (LipschitzInterpolator(0.1, 0, outliers=2), y),
+        (LipschitzInterpolator(2, 0.1, input_noise_bound=[0, 0.01], outliers=2), y),
+        (SlopeInterpolator([(0, 1), (0, 0)]), y),
+        (SlopeInterpolator(np.full((2, 2, 2), [0, 1]), 0.1, input_noise_bound=0.1, outliers=1), Y),
         (LACKI([(0, 0.1), (-0.1, 0.1)], kappa=1.5), Y),
         (TunedInterpolator(), y),
         (TunedInterpolator(structure="linear", time_series=True), y),
@@ -114,6 +126,20 @@ def test_a_loaded_model_goes_on_learning_alike(model, changes):
         for each in [loaded, model]:
             each.partial_fit(X[60:], outputs)
         assert_same(loaded, model, QUERIES)
+
+
+@pytest.mark.parametrize(
+    "model", [LipschitzInterpolator(2, 0.1), SlopeInterpolator([(0, 1)] * 2, 0.1)]
+)
+def test_a_loaded_model_stays_compacted_and_still_counts_its_outliers(model):
+    wrong = np.arange(120) < 2
+    small = clone(model).set_params(outliers=2).fit(X, y + 9 * wrong).compact()
+    assert_same(loaded := reloaded(small), small, QUERIES)
+    np.testing.assert_array_equal(loaded.kept_rows_, small.kept_rows_)
+    with pytest.raises(ValueError, match="compacted"):
+        loaded.remove([0])
+    with pytest.raises(RefutedConstants):
+        loaded.partial_fit(X[5:6], [-9]).predict_bounds(QUERIES)
 
 
 def test_the_constants_are_those_of_the_fit_though_their_array_was_changed():

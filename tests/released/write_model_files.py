@@ -23,12 +23,15 @@ if __name__ == "__main__":
     norm = {"p": 1, "alpha": 0.8, "scale": [1, 2]}
     interpolator = LipschitzInterpolator([9, 10], [(0, 0.1), (-0.1, 0.1)], **norm)
     network = liplearn.LipschitzNetwork(9, width=4, depth=1, random_state=np.random.RandomState(0))
+    options = {"input_noise_bound": [0.001, 0], "outliers": 1}
+    slopes = liplearn.SlopeInterpolator([(-9, 9), (-9, 10)], 0.01, **options)
     refuted = LipschitzInterpolator(0.1, 0.01).fit(X, y)
     with suppress(liplearn.RefutedConstants):
         refuted.predict_bounds(queries)
     models = {
         "interpolator": interpolator.fit(X[:30], Y[:30]).partial_fit(X[30:], np.float32(Y[30:])),
         "refuted": refuted,
+        "slopes": slopes.fit(X, Y).compact(),
         "lacki": LACKI(0.05, p=np.inf, kappa=1.5).fit(X, y).set_params(kappa=9),
         "tuned": TunedInterpolator(structure="linear + interpolation").fit(X[:20], y[:20]),
         "bounded": TunedWithBounds(LipschitzInterpolator(9, 0.01)).fit(X, y),

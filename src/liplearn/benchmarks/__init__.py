@@ -9,7 +9,7 @@ from pydantic import DirectoryPath
 
 from liplearn.schema import Strict
 
-Suite = Literal["estimators", "loops", "networks", "measurements"]
+Suite = Literal["estimators", "guarantees", "safety", "loops", "networks", "measurements"]
 
 
 class Benchmarks(Strict):

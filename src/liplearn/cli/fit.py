@@ -1,6 +1,7 @@
 """Fit a table or a time series."""
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from liplearn.errors import UserError
 from liplearn.fitting.arguments import add_fit_arguments
@@ -18,6 +19,12 @@ def main(options: Namespace) -> None:
     from liplearn.fitting.command import fit
 
     try:
-        fit(options)
+        fit(options, _draw)
     except ValueError as error:  # how the library refuses its input
         raise UserError(error) from error
+
+
+def _draw(*arguments: Any) -> None:
+    from liplearn.plotting.own_data import draw_fit
+
+    draw_fit(*arguments)

@@ -63,7 +63,7 @@ class RoundedRows:
         found, counts = [np.zeros((0, 2), np.int64)], np.zeros(len(these), np.int64)
         while len(these) and len(those):
             some, those = np.split(those, [max(1, PAIRS_PER_CHUNK // len(these))])
-            this, that = (self._excess(these, some, self._leeway(some)) > 0).any(axis=2).nonzero()
+            this, that = np.nonzero(self._excess(these, some, self._leeway(some)).max(axis=2) > 0)
             found.append(np.column_stack([these[this], some[that]]))
             counts += np.bincount(this, minlength=len(these))
             these, counts = these[counts < enough], counts[counts < enough]

@@ -48,7 +48,7 @@ class Objective:
     def limits(self, centres: Floats, radii: Floats, values: Floats) -> Floats:
         """The most that it can be on each cell, given its values at their centres."""
         if self.metric.alpha == 1:  # as in `Envelopes.enclose`
-            return values + self.lipschitz * self.metric.lengths(radii)
+            return np.asarray(values + self.lipschitz * self.metric.lengths(radii))
         limits = np.zeros(len(centres))
         for side, weight in enumerate(self.weights):
             if weight:

@@ -17,7 +17,7 @@ from liplearn.envelopes.rounding import Rounding
 
 ROWS_AT_ONCE = 64
 COUNTED = 4096  # of one row's conflicts, unless k is more
-DEPTH = 15  # the most that the kernels' fast path takes
+DEPTH = 15  # of the envelopes against which rows are ranked
 
 
 class Excuses:

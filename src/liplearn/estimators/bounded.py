@@ -49,7 +49,9 @@ class TunedWithBounds(TunedInterpolator):
         super().fit(X, y).bounds_ = bounds
         return self
 
-    def predict_bounds(self, X: ArrayLike) -> tuple[Floats, Floats]:
+    def predict_bounds(
+        self, X: ArrayLike, radius: ArrayLike | None = None
+    ) -> tuple[Floats, Floats]:
         """Those of Remark 2. Raises `RefutedConstants` if the data refute the constants."""
         points = self._points(X)
-        return self.bounds_.predict_bounds(points)
+        return self.bounds_.predict_bounds(points, radius)

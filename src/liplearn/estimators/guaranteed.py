@@ -24,6 +24,7 @@ class GuaranteedRegressor(EnvelopeRegressor):
     input_noise_bound: ArrayLike = 0.0
     outliers: int = 0
     kept_rows_: Integers
+    _guarantee: Guarantee | None
 
     @abstractmethod
     def _cones(
@@ -65,6 +66,7 @@ class GuaranteedRegressor(EnvelopeRegressor):
         if self._refutation is None:
             raise ValueError("Bounds need a noise_bound. Give one, or 0 for exact data, and refit.")
         self._refutation.check(fit.rounding)
+        self._guarantee = self._guarantee or Guarantee(fit.envelopes, fit.rounding)
         return self._guarantee
 
     def _empty_envelopes(
@@ -83,7 +85,6 @@ class GuaranteedRegressor(EnvelopeRegressor):
             raise ValueError(
                 f"outliers={outliers} needs at least {outliers + 1:,} samples, and not {samples:,}."
             )
-        self._refutation = None
-        if fit.settings["noise_bound"] is not None:
-            self._guarantee = Guarantee(fit.envelopes, fit.rounding)
-            self._refutation = Refutation(fit.envelopes)
+        has_bounds = fit.settings["noise_bound"] is not None
+        self._refutation = Refutation(fit.envelopes) if has_bounds else None
+        self._guarantee = None  # made on demand: it would add half to the time of a small fit

@@ -44,6 +44,14 @@ def add_fit_arguments(parser: ArgumentParser) -> None:
     add("--coverage", metavar="SHARE", help="of the calibrated interval (default: 0.9)")
     add("--lipschitz", metavar="L", help="a known constant, for Euclidean distance")
     add("--noise-bound", metavar="E", help="with --lipschitz, gives worst-case bounds")
+    add(
+        "--input-noise-bound",
+        nargs="+",
+        action="extend",
+        metavar="E",
+        help="the most that the inputs are off: one number, or one for each",
+    )
+    add("--outliers", metavar="K", help="the bounds hold even if this many rows are wrong")
     add("--seed", type=int, default=0, help="for the random split (default: 0)")
 
     add = parser.add_argument_group("reading", argument_default=SUPPRESS).add_argument
@@ -64,4 +72,5 @@ def add_fit_arguments(parser: ArgumentParser) -> None:
     add("--predict", type=Path, metavar="FILE", help="predict for the rows of a second file")
     add("--output", type=Path, metavar="CSV", help="for those (default: predictions.csv)")
     add("--save", type=Path, metavar="FILE", help="save the model: NetCDF if *.nc, else a pickle")
+    add("--plot", type=Path, metavar="FILE", help="draw the held-out rows and the least constants")
     add("--force", action="store_true", help="replace those files if they exist")

@@ -5,6 +5,7 @@ import os
 import pickle
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
@@ -17,13 +18,16 @@ from liplearn.files.atomic import replacing
 from liplearn.files.models import save
 from liplearn.files.tables.table import Table
 from liplearn.fitting.assess import assess, read_task
+from liplearn.fitting.assessment import Assessment
 from liplearn.fitting.bounds import bounding_model
 from liplearn.fitting.prediction import predict, read_queries, refit, remarks
 from liplearn.fitting.summary import as_text, summarise
 from liplearn.fitting.task import FitTask
 
+PLOT_SUFFIXES = ".png", ".pdf", ".svg"
 
-def fit(arguments: Namespace) -> None:
+
+def fit(arguments: Namespace, draw: Callable[[Assessment, FitTask, Path], None]) -> None:
     """Raises ValueError for bad input, before the fit wherever that can be known."""
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for names that the locale lacks
@@ -31,7 +35,10 @@ def fit(arguments: Namespace) -> None:
     if arguments.output and not arguments.predict:
         raise ValueError("--output needs --predict, which names the rows to predict for.")
     output = arguments.predict and (arguments.output or Path("predictions.csv"))
-    _check_outputs([output, arguments.save], [task.file, arguments.predict], arguments.force)
+    if arguments.plot and arguments.plot.suffix.lower() not in PLOT_SUFFIXES:
+        raise ValueError(f"--plot needs a name that ends in one of {', '.join(PLOT_SUFFIXES)}.")
+    outputs = [output, arguments.save, arguments.plot]
+    _check_outputs(outputs, [task.file, arguments.predict], arguments.force)
 
     with tqdm(bar_format="{desc} [{elapsed}]", leave=False, disable=None) as progress:
 
@@ -61,6 +68,9 @@ def fit(arguments: Namespace) -> None:
     if arguments.save:
         _save(model, arguments.save, table, task)
         print(f"Saved the model to {arguments.save}.", file=sys.stderr)
+    if arguments.plot:
+        draw(assessment, task, arguments.plot)
+        print(f"Wrote the figure to {arguments.plot}.", file=sys.stderr)
     for remark in remarks(model, predictions):
         print(remark, file=sys.stderr)
 
@@ -80,7 +90,7 @@ def _task(arguments: Namespace) -> FitTask:
         raise ValueError(f"--seed must be from 0 to {2**32 - 1}.")
     given = {name: value for name, value in vars(arguments).items() if name in FitTask.model_fields}
     try:
-        return FitTask(**given)
+        return FitTask.model_validate(given, context={"is_drawn": arguments.plot})
     except ValidationError as invalid:
         error = invalid.errors()[0]
         option = f"--{error['loc'][0]}: ".replace("_", "-") if error["loc"] else ""
@@ -90,7 +100,7 @@ def _task(arguments: Namespace) -> FitTask:
 def _check_outputs(outputs: list[Path | None], inputs: list[Path | None], force: bool) -> None:
     paths = [path for path in outputs if path]
     if len({path.resolve() for path in paths}) < len(paths):
-        raise ValueError("the predictions and the model cannot share a file.")
+        raise ValueError("the predictions, the model and the figure cannot share a file.")
     for path in paths:
         if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
             raise ValueError(f"{path}: its folder does not exist, or cannot be written to.")

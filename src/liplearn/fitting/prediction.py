@@ -12,7 +12,7 @@ from liplearn.arrays import Floats
 from liplearn.estimators.lagged import LaggedModel, steps_into_experiment
 from liplearn.files.tables.table import Table, naming_the_file, read_table
 from liplearn.fitting.assessment import Assessment
-from liplearn.fitting.bounds import bounding_model
+from liplearn.fitting.bounds import bounds_at
 from liplearn.fitting.dynamic import as_series
 from liplearn.fitting.task import FitTask
 
@@ -70,7 +70,7 @@ def predict(model: Any, queries: Table, assessment: Assessment, task: FitTask) -
         low, high = predicted - radii, predicted + radii
         columns = {"predicted": predicted, "interval_low": low, "interval_high": high}
         if task.lipschitz is not None and assessment.refutation is None:
-            bounds = bounding_model(fitted, task, slice(None)).predict_bounds(queries.X)
+            bounds = bounds_at(queries.X, fitted, task, slice(None))
             columns["bound_low"], columns["bound_high"] = bounds
     frame = pd.DataFrame({"row": queries.row_numbers} | columns)
     return frame.assign(outside_range=is_outside.astype(int)).sort_values("row")

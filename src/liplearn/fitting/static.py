@@ -20,7 +20,7 @@ from liplearn.estimators.tuned import STRUCTURES, TunedInterpolator, best_struct
 from liplearn.files.tables.cells import list_rows
 from liplearn.files.tables.table import Table
 from liplearn.fitting.assessment import NEIGHBOURS, Assessment, Interval, Score, is_curve
-from liplearn.fitting.bounds import find_refutation, held_out_bounds
+from liplearn.fitting.bounds import find_refutation, held_out_bounds, input_noise
 from liplearn.fitting.task import FitTask
 
 
@@ -34,6 +34,11 @@ def assess_table(
     is_ordered = task.time_series or has_clock
     settings = np.arange(len(table.y)) if is_ordered else number_settings(table.X.T)
     fitted, held_out = _split(settings, task.test_fraction, None if is_ordered else seed)
+    input_noise(table, task)  # refused now, if at all, and not after the fits
+    if task.outliers >= len(fitted):
+        raise ValueError(
+            f"{task.outliers:,} outliers leave none of the {len(fitted):,} fitted rows"
+        )
     X, y, queries, measured = table.X[fitted], table.y[fitted], table.X[held_out], table.y[held_out]
     # A setting counts once, however often it was measured.
     weights = 1 / np.bincount(settings)[settings[held_out]]

@@ -125,11 +125,11 @@ cdef inline void rank_tile(
     for sample in range(used):
         for lane in range(TILE):
             cone[lane] = sign * y[sample] + lipschitz * distance[sample * TILE + lane]
-        kept = heap.cones
         for place in range(heap.size - 1):
+            kept = heap.cones + place * TILE
             for lane in range(TILE):
                 kept[lane] = min(kept[lane], max(kept[TILE + lane], cone[lane]))
-            kept += TILE
+        kept = heap.cones + (heap.size - 1) * TILE
         for lane in range(TILE):
             kept[lane] = min(kept[lane], cone[lane])
 
@@ -508,6 +508,9 @@ cdef class Search:
             require_finite(&radii[0, 0], len(radii), features, layout.metric.scale, "radius")
             self.batch.radii, self.probe.metric.has_radii = &radii[0, 0], True
             self.batch.radii_step = features if len(radii) > 1 else 0
+            self.probe.metric.is_outward = layout.metric.period > DBL_MAX
+            for rank in range(len(radii) * features):
+                self.probe.metric.is_outward &= self.batch.radii[rank] >= 0
         if touching is not None:
             if touching.shape != out.shape:
                 raise ValueError("The touching rows need the shape of the envelopes.")

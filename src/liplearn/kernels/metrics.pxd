@@ -20,6 +20,12 @@ cdef enum Norm:
     CHEBYSHEV
     MINKOWSKI  # any p; also p = 2 where squares would overflow or vanish
 
+cdef enum Gaps:
+    # Distances are compiled once for each, so that the usual cases do not pay for the others.
+    PLAIN
+    OUTWARD  # with radii, none of which is negative, and no period
+    GENERAL
+
 cdef struct Metric:
     Norm norm
     double p
@@ -28,6 +34,7 @@ cdef struct Metric:
     Py_ssize_t features
     double period  # of every axis, or infinity. All points lie within one period.
     bint has_radii  # the source's
+    bint is_outward
 
 cdef struct Block:
     # Boxes, or points. After inlining, all but the pointers are compile-time constants.
@@ -47,7 +54,7 @@ cdef inline Metric make_metric(
         else EUCLIDEAN if p == 2
         else MINKOWSKI
     )
-    return Metric(norm, p, alpha, scale, features, period, False)
+    return Metric(norm, p, alpha, scale, features, period, False, False)
 
 
 cdef inline Block points(const double* values, int stride, int step) noexcept nogil:
@@ -85,14 +92,16 @@ cdef inline void guard_squares(Metric* metric, const double* point) noexcept nog
 
 
 cdef inline double gap(
-    const Metric* metric, Block source, Block block, Py_ssize_t axis, int lane, bint plain
+    const Metric* metric, Block source, Block block, Py_ssize_t axis, int lane, Gaps gaps
 ) noexcept nogil:
     """The scaled difference along one axis, up to its sign."""
     cdef double coordinate = low(source, axis, lane), nearest = low(block, axis, lane)
     if not block.is_points:
         nearest = min(max(coordinate, nearest), high(block, axis, lane))
-    if plain:
+    if gaps == PLAIN:
         return (coordinate - nearest) * metric.scale[axis]
+    if gaps == OUTWARD:
+        return (fabs(coordinate - nearest) + high(source, axis, lane)) * metric.scale[axis]
     cdef double size = fabs(coordinate - nearest), furthest = size
     if not block.is_points:
         furthest = max(coordinate - low(block, axis, lane), high(block, axis, lane) - coordinate)
@@ -101,7 +110,7 @@ cdef inline double gap(
 
 
 cdef inline void norms(
-    const Metric* metric, Block source, Block block, int width, double* out, bint plain
+    const Metric* metric, Block source, Block block, int width, double* out, Gaps gaps
 ) noexcept nogil:
     cdef double total[MAX_WIDTH]
     cdef double side
@@ -113,11 +122,11 @@ cdef inline void norms(
     if metric.norm == MANHATTAN:
         for axis in range(metric.features):
             for lane in range(width):
-                total[lane] += fabs(gap(metric, source, block, axis, lane, plain))
+                total[lane] += fabs(gap(metric, source, block, axis, lane, gaps))
     elif metric.norm == EUCLIDEAN:
         for axis in range(metric.features):
             for lane in range(width):
-                side = gap(metric, source, block, axis, lane, plain)
+                side = gap(metric, source, block, axis, lane, gaps)
                 total[lane] += side * side
         for lane in range(width):
             out[lane] = sqrt(total[lane])
@@ -125,17 +134,17 @@ cdef inline void norms(
     else:
         for axis in range(metric.features):
             for lane in range(width):
-                total[lane] = max(total[lane], fabs(gap(metric, source, block, axis, lane, plain)))
+                total[lane] = max(total[lane], fabs(gap(metric, source, block, axis, lane, gaps)))
     for lane in range(width):
         out[lane] = total[lane]
 
-    if metric.norm == MINKOWSKI:
+    if metric.norm == MINKOWSKI and gaps != OUTWARD:
         # In units of the largest gap, no power overflows and no sum vanishes.
         for lane in range(width):
             total[lane] = 0
         for axis in range(metric.features):
             for lane in range(width):
-                side = fabs(gap(metric, source, block, axis, lane, plain))
+                side = fabs(gap(metric, source, block, axis, lane, gaps))
                 total[lane] += power(side / out[lane] if side > 0 else 0.0, metric.p)
         for lane in range(width):
             out[lane] *= power(total[lane], 1 / metric.p)
@@ -145,11 +154,12 @@ cdef inline void distances(
     const Metric* metric, Block source, Block block, int width, double* out
 ) noexcept nogil:
     cdef int lane
-    # Compiled twice, so that the usual case pays for neither radii nor a period.
-    if metric.has_radii or metric.period < INFINITY:
-        norms(metric, source, block, width, out, False)
+    if not metric.has_radii and metric.period == INFINITY:
+        norms(metric, source, block, width, out, PLAIN)
+    elif metric.has_radii and metric.is_outward and metric.norm != MINKOWSKI:
+        norms(metric, source, block, width, out, OUTWARD)
     else:
-        norms(metric, source, block, width, out, True)
+        norms(metric, source, block, width, out, GENERAL)
     if metric.alpha == 0.5:
         for lane in range(width):
             out[lane] = sqrt(out[lane])

@@ -8,7 +8,7 @@ sorted list, to which a whole tile of queries can add without a branch. A floor 
 from libc.stdint cimport int64_t
 
 cdef enum:
-    SORTED_UP_TO = 16
+    SORTED_UP_TO = 64
 
 cdef struct Heap:
     double* cones

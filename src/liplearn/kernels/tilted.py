@@ -70,7 +70,7 @@ class TiltedIndex:
                 result[..., one] = tree.envelopes(
                     queries, lipschitz[one], None, threads, rows, outliers
                 )
-                if touching is not None:
+                if touching is not None and rows is not None:
                     touching[..., one] = rows
         # In this norm, a box moves every cone alike.
         radii = radius if radius is None or radius.ndim == 2 else radius[None]

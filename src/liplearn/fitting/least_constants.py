@@ -1,0 +1,49 @@
+"""The pairs of a Lipschitz constant and a noise bound that a table rules out."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from liplearn.arrays import Floats
+from liplearn.envelopes.envelopes import Envelopes
+from liplearn.envelopes.metric import Metric
+from liplearn.estimators.folds import thin
+from liplearn.files.tables.table import Table
+from liplearn.fitting.bounds import input_noise
+from liplearn.fitting.task import FitTask
+
+MOST_ROWS = 20_000  # each constant costs a query at every row
+SLOPES = np.geomspace(0.03, 300, 41)  # as shares of the target's range over the inputs' diameter
+
+
+class LeastConstants(NamedTuple):
+    """With each `lipschitz`, any noise bound below its `noise_bound` is refuted by `rows` rows."""
+
+    lipschitz: Floats
+    noise_bound: Floats
+    rows: int
+
+
+def least_constants(table: Table, task: FitTask) -> LeastConstants:
+    """A row that lies further outside the envelopes than the noise allows must be an outlier.
+
+    So the noise must cover the furthest row, or with k outliers, the (k + 1)-th furthest.
+    """
+    outliers, radius = task.outliers, 2 * input_noise(table, task)
+    rows = thin(np.arange(len(table.y)), max(MOST_ROWS, 2 * outliers + 2))
+    X, y = np.ascontiguousarray(table.X[rows], float), table.y[rows, None]
+    metric = Metric(X.shape[1])
+    envelopes = Envelopes(metric, np.ones(1), outliers=outliers).with_samples(X, y)
+
+    ends = [outliers, -1 - outliers]
+    rise = np.ptp(np.sort(y, axis=0)[ends]) or 1.0
+    run = metric.lengths(np.ptp(np.sort(X, axis=0)[ends], axis=0)) or 1.0
+    constants = np.union1d(SLOPES * rise / run, [task.lipschitz] if task.lipschitz else [])
+    noise_bounds = []
+    for constant in constants:
+        ceiling, floor = envelopes.at(X, radius if radius.any() else None, 1, np.array([constant]))
+        beyond = np.sort(np.maximum(y - ceiling, floor - y), axis=0)
+        noise_bounds.append(max(beyond[-1 - outliers, 0] / 2, 0))
+        if not noise_bounds[-1]:
+            break
+    return LeastConstants(constants[: len(noise_bounds)], np.array(noise_bounds), len(y))
