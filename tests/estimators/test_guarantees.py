@@ -202,6 +202,7 @@ def test_removing_rows_keeps_the_precision_of_the_others_and_the_constants_in_fo
         (lambda m, X, y: m.remove(range(18)), "at least 3 samples"),
         (lambda m, X, y: m.fit(X[:2], y[:2]), "at least 3 samples"),
         (lambda m, X, y: m.set_params(outliers=1.5).fit(X, y), "outliers"),
+        (lambda m, X, y: m.set_params(outliers=1001).fit(X, y), "limit of 1,000"),
         (lambda m, X, y: m.set_params(outliers=-1).partial_fit(X, y), "outliers"),
         (lambda m, X, y: m.set_params(input_noise_bound=-1).fit(X, y), "input_noise_bound"),
         (lambda m, X, y: m.set_params(input_noise_bound=[1] * 3).fit(X, y), "input_noise_bound"),

@@ -16,7 +16,8 @@ from liplearn.envelopes.envelopes import Envelopes
 from liplearn.envelopes.rounding import Rounding
 
 ROWS_AT_ONCE = 64
-COUNTED = 4096  # of one row's conflicts, unless k is more
+MOST_OUTLIERS = 1000  # a proof lists up to k² conflicts, and more would take gigabytes
+COUNTED = 4 * MOST_OUTLIERS  # of one row's conflicts
 DEPTH = 15  # of the envelopes against which rows are ranked
 
 
@@ -82,7 +83,7 @@ def _list_conflicts(
         if len(suspects := rows.suspects(suspects, rows.envelopes_of(suspects))):
             these = suspects[:ROWS_AT_ONCE]
             partners = rows.suspects(suspects, rows.envelopes_of(these))
-            found = np.sort(rows.pairs(these, partners, max(COUNTED, outliers + 1)), axis=1)
+            found = np.sort(rows.pairs(these, partners, COUNTED), axis=1)
             edges, suspects = np.vstack([edges, np.unique(found, axis=0)]), suspects[len(these) :]
 
 

@@ -12,6 +12,7 @@ from liplearn.envelopes.envelopes import Envelopes
 from liplearn.envelopes.guarantee import Guarantee
 from liplearn.envelopes.metric import Metric
 from liplearn.envelopes.noise_range import NoiseRange
+from liplearn.envelopes.outliers import MOST_OUTLIERS
 from liplearn.envelopes.rounding import Rounding
 from liplearn.envelopes.slope_ranges import SlopeRanges
 from liplearn.estimators.base import EnvelopeRegressor, Fit
@@ -78,6 +79,8 @@ class GuaranteedRegressor(EnvelopeRegressor):
         if metric.function is not None and input_noise.any():
             raise ValueError("input_noise_bound needs a norm, and cannot be given with metric.")
         outliers = whole_number(settings["outliers"], "outliers", 0)
+        if outliers > MOST_OUTLIERS:
+            raise ValueError(f"outliers={outliers} is beyond the limit of {MOST_OUTLIERS:,}.")
         return Envelopes(metric, lipschitz, noise, input_noise, outliers)
 
     def _start(self, fit: Fit) -> None:

@@ -30,7 +30,7 @@ def least_constants(table: Table, task: FitTask) -> LeastConstants:
     So the noise must cover the furthest row, or with k outliers, the (k + 1)-th furthest.
     """
     outliers, radius = task.outliers, 2 * input_noise(table, task)
-    rows = thin(np.arange(len(table.y)), max(MOST_ROWS, 2 * outliers + 2))
+    rows = thin(np.arange(len(table.y)), MOST_ROWS)
     X, y = np.ascontiguousarray(table.X[rows], float), table.y[rows, None]
     metric = Metric(X.shape[1])
     envelopes = Envelopes(metric, np.ones(1), outliers=outliers).with_samples(X, y)

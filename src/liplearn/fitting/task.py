@@ -40,7 +40,7 @@ class FitTask(FileOptions):
     """A known bound on the target's noise. With `lipschitz`, it gives worst-case bounds."""
     input_noise_bound: Annotated[tuple[Bound, ...], OneOrSeveral] = ()
     """The most that the inputs are off, for the bounds: one number, or one for each."""
-    outliers: Annotated[Count, Field(ge=0)] = 0
+    outliers: Annotated[Count, Field(ge=0, le=1000)] = 0
     """The bounds hold even if this many rows are arbitrarily wrong."""
 
     @model_validator(mode="after")

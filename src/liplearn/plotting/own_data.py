@@ -29,7 +29,7 @@ def draw_fit(assessment: Assessment, task: FitTask, path: Path) -> None:
         _held_out(left, assessment)
         _constants(right, least_constants(assessment.table, task), task, assessment)
     for axes in figure.axes:
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2)
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=3, columnspacing=1)
     with replacing(path) as partial:
         figure.savefig(partial)
 
@@ -67,4 +67,6 @@ def _constants(axes: Axes, least: LeastConstants, task: FitTask, assessment: Ass
     notes += [f"From {rows:,} of the rows."] * (rows < len(assessment.table.y))
     axes.text(1, 0.98, "\n".join(notes), transform=axes.transAxes, ha="right", va="top", size=7)
     axes.set(xlabel="noise bound", ylabel="L, for Euclidean distance", yscale="log", xlim=0)
-    axes.set(title="Constants that the data allow")
+    headroom = max(lipschitz[-1] / lipschitz[0], 10) ** 0.35  # for the notes
+    top = headroom * max(lipschitz[-1], task.lipschitz or 0)
+    axes.set(title="Constants that the data allow", ylim=(lipschitz[0], top))
