@@ -10,30 +10,47 @@ The studies test the readings on the right.
   (1fr, 1.7fr),
   ([As printed], [As read here]),
   (
-    [The envelopes $frak(u)$ and $frak(l)$ of Definition 1],
-    [Under noise they tend to $f - macron(e)$ and $f + macron(e)$, so they enclose nothing. The
-      bounds are those of Remark 2.],
-    [Asymmetric noise in $[e_1, e_2]$],
-    [The bounds are $frak(u) - e_1$ and $frak(l) - e_2$, and the prediction is midway between them.
-      Definition 1 by itself has the bias $(e_1 + e_2) \/ 2$. LACKI takes $lambda = e_2 - e_1$.],
+    [Corollaries 9 and 18, with the supremum over $f$ inside the limit],
+    [In this form they do not hold: the proof's $N_1$ depends on $f$, and the study `online` has a
+      counterexample. The limit holds for each fixed $f$, which is all that Theorem 19 and Corollary
+      21 use. The error's average over time tends to 0 uniformly in $f$.],
+    [LACKI is "not necessarily asymptotically consistent" online, after Theorem 15],
+    [With $lambda = 2 macron(e)$ its one-step error does tend to 0 for each fixed $f$, even if $L(n)$
+      stays below $L^*$. The study `online` has the proof.],
+    [Averaging methods can be expected to converge faster for $eta > 2$, after Theorem 7],
+    [They also need noise of mean 0, which Assumptions 1 and 2 do not give.],
     [Boundary regression with $frak(u) + macron(e)_1 + macron(e)_2$],
-    [The offset is the width of the noise, $e_2 - e_1$.],
+    [With Remark 2's signs, $macron(e)_1 < 0 < macron(e)_2$, the offset is the width of the noise,
+      $macron(e)_2 - macron(e)_1$. The printed sum is right if both stand for sizes.],
     [The exponent $alpha \/ (eta d + alpha)$, after Corollary 8],
-    [It is $alpha \/ (d + eta alpha)$, as in Theorem 7.],
-    [Assumption 2],
-    [It bounds the tail from below only, so any larger $eta$ meets it too. The laws used here have
-      an exact $eta$.],
-    [$p in NN$ in Theorem 7],
-    [$p = oo$ is covered as well, by Assumption 6.],
-    [The intervals in Assumption 7],
-    [They do not make the bounds tight. Assumption 1 is applied to each component.],
+    [A misprint for Theorem 7's $alpha \/ (d + eta alpha)$, which the sentence says that it equals.],
+    [Assumption 7, for all $epsilon > 0$],
+    [Its intervals are empty once $epsilon$ passes the width of the noise. For smaller $epsilon$ it
+      is Assumption 1 for each component.],
     [The pendulum's law $u = -hat(f) - K_1 x_1 - K_2 x_2$],
-    [It drives the state to 0 and not to the set-point. The gains must act on the error
-      $zeta = xi - x$, and a moving reference needs a feedforward term.],
+    [It drives the state to 0, a full turn from the set-point $2 pi$. For equation (5), the gains must
+      act on the error: $u = -hat(f) + K_1 zeta_1 + K_2 zeta_2$, with $zeta = xi - x$.],
     [$M zeta + Delta d$ in equation (5)],
-    [The disturbance enters the velocity alone, and with the other sign: $M zeta - Delta (0, d)$.],
-    [The pendulum as an instance of Theorem 19],
-    [$M$ is stable but expands the 1-norm and the 2-norm, so only Corollary 21 applies.],
+    [The scalar $d$ enters the velocity alone, and with the other sign: $M zeta - Delta (0, d)$. No
+      conclusion changes.],
+  ),
+)
+
+These are not mistakes. The paper leaves them open, and a simulation must choose.
+
+#ruled-table(
+  (1fr, 1.7fr),
+  ([Left open], [As read here]),
+  (
+    [Remark 2 allows noise in $[macron(e)_1, macron(e)_2]$, without formulas],
+    [The bounds are $frak(u) - macron(e)_1$ and $frak(l) - macron(e)_2$, and the prediction is midway
+      between them. LACKI takes $lambda = macron(e)_2 - macron(e)_1$.],
+    [Assumption 2 bounds the tails from below, so any larger $eta$ meets it too],
+    [The laws used here have an exact $eta$.],
+    [Theorem 7 names $p in NN$, and Assumption 6 also $p = oo$],
+    [The norms are equivalent, so the rate is the same.],
+    [The pendulum has a fixed set-point],
+    [For a moving reference the law gains a feedforward term.],
   ),
 )
 

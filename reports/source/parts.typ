@@ -85,3 +85,19 @@
 
 // A figure at the size it was drawn at, or the text's width if that is less.
 #let plot(name) = figure(image(name + ".pdf"), caption: read("captions/" + name + ".rst").trim())
+
+// The levels at which a study's errors stop, beside the formulas of @floors.
+#let floors(name) = if rows(study: name, claim: "Error floor") != () {
+  [#finding(name, "Error floor") The formulas are in @floors.]
+  align(center, ruled-table(
+    5,
+    ([Case], [Error], [Predicted floor], [At the largest size], [Verdict]),
+    rows(study: name, claim: "Error floor").map(row => (
+      raw(row.case),
+      row.quantity,
+      num(row.predicted),
+      num(row.measured),
+      verdict(row.verdict),
+    )),
+  ))
+}

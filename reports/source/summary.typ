@@ -4,7 +4,7 @@
 
 #ruled-table(
   (auto,) * 5 + (1fr,),
-  ([Claim], [Says], [Study], [Tests], [Controls], [Extensions]),
+  ([Claim], [Says], [Study], [Tests], [Controls], [Others]),
   all-claims
     .map(row => (row.study, row.claim))
     .dedup()
@@ -12,14 +12,15 @@
       claim,
       yaml("claims.yaml").at(claim, default: ""),
       raw(name),
-      ..("test", "control", "extension").map(role => [
-        #counts(rows(study: name, claim: claim, role: role)).join(linebreak())
+      ..(("test",), ("control",), ("extension", "counterexample")).map(roles => [
+        #counts(rows(study: name, claim: claim).filter(row => row.role in roles)).join(", ")
       ]),
     )),
 )
 
 A _test_ meets the assumptions of its claim. A _control_ breaks one on purpose, and must not come
-out supported. An _extension_ lies outside what is proved. A simulation cannot prove a limit, so
+out supported. Of the others, an _extension_ lies outside what is proved, and a _counterexample_
+meets the printed assumptions and should contradict the printed claim. A simulation cannot prove a limit, so
 each verdict describes the simulated range alone. @method gives the rules, and @appendix every
 measurement.
 

@@ -63,6 +63,7 @@ def test_a_predicted_floor_that_the_run_cannot_see_withholds_support():
     [
         (0.1 + N**-0.5, "supported"),
         (0.1 + N**-0.15, "inconclusive"),
+        (0.1 - 0.3 * N**-0.15, "inconclusive"),
         (0.12 + N**-0.5, "contradicted"),
         (0.08 + N**-0.5, "contradicted"),
         (N**-0.5, "contradicted"),
@@ -131,3 +132,15 @@ def test_a_verdict_rests_on_the_interval_and_not_on_the_estimate(offset):
     runs = errors(RATE**0.4, spread=0.1)
     threshold = slope(runs, with_logarithm=True).value + offset
     assert judge.rate(runs, threshold + judge.margins.rate).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("ratios", "verdict"),
+    [
+        (1.04 + 0 * N, "supported"),
+        (1.06 + 0 * N, "contradicted"),
+        ((N / 10**6.5) ** 0.02, "contradicted"),
+    ],
+)
+def test_a_law_must_hold_at_every_size_and_not_only_on_average(ratios, verdict):
+    assert judge.follows(errors(ratios), 0.05).verdict == verdict

@@ -18,7 +18,7 @@ RELEASE = Path(__file__).with_name("release-0.1.0")
 COMMAND = ["run", "results/lacki.nc", "--cores", 1, "--configfile", RELEASE / "small.yaml"]
 ONLY_LACKI = ["--config", "studies=lacki"]
 STORED = sorted(path.stem for path in RELEASE.glob("*.nc"))
-NO_LONGER_JUDGED: list[str] = []
+NO_LONGER_JUDGED = ["Loop assumptions", "Lemma 2"]
 
 
 @pytest.fixture

@@ -108,7 +108,7 @@ def test_no_figure_embeds_a_type_3_font(clean_run):
 @pytest.mark.parametrize(
     ("target", "last_jobs"),
     [
-        ("rates", {"plot": 4, "rates": 1}),
+        ("rates", {"plot": 6, "rates": 1}),
         ("report", {"plot": 4, "plot_overview": 1, "report": 1}),
     ],
 )

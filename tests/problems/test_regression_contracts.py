@@ -19,7 +19,7 @@ TARGETS += [("cone", Space(2, 3, 0.5)), ("cone", Space(1, periodic=True))]
 NOISES = [*NoiseChoice.BUILT_IN, {"name": "power", "eta": 0.5}, {"name": "power", "eta": 4}]
 
 
-@pytest.mark.parametrize(("name", "space"), TARGETS)
+@pytest.mark.parametrize(("name", "space"), [row for row in TARGETS if row[0] != "flat"])
 def test_a_targets_constant_is_the_best_one(name, space):
     target, rng = TargetChoice.of(name).build(space), np.random.default_rng(0)
     X = np.vstack([rng.random((600, space.d)), np.full((1, space.d), 0.4)])
@@ -79,12 +79,15 @@ def test_noise_laws_equal_scipys(name, law):
 
 @pytest.mark.parametrize("name", DesignChoice.BUILT_IN)
 def test_a_design_is_one_stream_that_becomes_dense_unless_it_has_a_hole(name):
-    whole, pieces = (DesignChoice.of(name).build(2, np.random.default_rng(4)) for _ in range(2))
+    d = 3 if name == "helix" else 2
+    whole, pieces = (DesignChoice.of(name).build(d, np.random.default_rng(4)) for _ in range(2))
     X = whole.draw(30_000)
     np.testing.assert_array_equal(X, np.vstack([pieces.draw(n) for n in [1, 99, 29_900]]))
     assert 0 <= X.min() <= X.max() <= 1
-    largest_gap = cKDTree(X).query(Space(2).grid(10_000))[0].max()
-    assert largest_gap > 0.09 if name == "holed" else largest_gap < 0.04
+    points = whole.place(Space(whole.dimension).grid(10_000))
+    gaps = cKDTree(X).query(points)[0]
+    assert gaps[whole.covers(points)].max() < 0.04
+    assert whole.is_dense == (gaps.max() < 0.09)
 
 
 def test_nested_grids_are_grids():

@@ -31,12 +31,22 @@ class NarrowTails(Sampler):
 
 
 @pytest.mark.parametrize(
-    "settings", [{}, {"noise": "asymmetric", "alpha": 0.5}, {"d": 2, "design": "skewed"}], ids=str
+    ("settings", "slack"),
+    [
+        ({}, 0),
+        ({"noise": "asymmetric", "alpha": 0.5}, 0),
+        ({"d": 2, "design": "skewed"}, 0),
+        ({"lipschitz_factor": 0.7}, 0),
+        ({}, -0.1),
+    ],
+    ids=str,
 )
-def test_filtering_a_plain_stream_by_the_tail_rule_changes_no_envelope(settings):
+def test_filtering_a_plain_stream_by_the_tail_rule_changes_no_envelope(settings, slack):
     case = FixedConstantCase(**settings)
-    filtered, plain = FilteredStream(case.problem(), 2, True), Sampler(case.problem(), 2, False)
-    everything = case.problem().envelopes(2)
+    lipschitz = case.lipschitz_factor
+    filtered = FilteredStream(case.problem(), lipschitz, True, slack)
+    plain = Sampler(case.problem(), lipschitz, False)
+    everything = case.problem().envelopes(lipschitz)
     everything.extend(*case.problem().draw(100_000))
     points = np.vstack([everything.samples()[0][::20], case.problem().space.grid(5000)])
     for sampler in [filtered, plain]:

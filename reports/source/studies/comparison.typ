@@ -10,7 +10,22 @@
 Methods that average nearby samples reach Stone's rate, with the exponent $alpha \/ (d + 2 alpha)$,
 whatever the noise does at its bounds. Interpolation reaches $alpha \/ (d + eta alpha)$. *Table 1*
 sets these side by side, and the paper draws from it a *condition on $eta$*: interpolation converges
-faster if $eta < 2$, and slower if $eta > 2$.
+faster if $eta < 2$, and slower if $eta > 2$. Averaging also needs noise of mean 0, which the paper does
+not assume. Table 1's rows for the $L_2$ norm have the same exponents, without the logarithm.
+
+*A lower bound.* The paper expects one that matches Theorem 7. Take the target 0 and a cone of
+height $delta$, and let $rho$ be the Hellinger affinity of one sample under the two. By Le Cam's
+argument, any estimator's mean error at the tip is at least
+$delta / 2 (1 - sqrt(1 - rho^(2 n)))$ on one of them. The cone covers a volume of the order
+$delta^(d \/ alpha)$, and there it shifts the noise by about $delta$. Where the noise's density is
+a power of the distance to its bound, that shift costs an affinity of $delta^eta$ if $eta < 2$, from
+the edges, and $delta^2$ if $eta > 2$, from the bulk. So the bound falls with the exponent
+$alpha \/ (d + min(eta, 2) alpha)$. Interpolation has the best possible exponent up to $eta = 2$, and
+not beyond. At $eta = 2$ the bound gains a logarithm, and is $(n log n)^(-alpha \/ (d + 2 alpha))$.
+The bound does not show that Theorem 7's own logarithm is needed.
+
+A smoother that is `clipped` to the bounds errs by no more than the smoother, and no more than the
+width of the bounds. So it should have the lower bound's exponent at every $eta$, without knowing it.
 
 == Set-up
 
@@ -44,20 +59,19 @@ sign.
   Against #raw(row.case), the slopes cross at $eta$ = #measured(row).
 ]
 
-#for problem in facts.problems {
-  let ours = cases.filter(case => (
-    case.name in problem.cases and case.estimator == "interpolation" and case.role == "test"
-  ))
-  let slope(case) = {
-    let method = facts.methods.at(case.name)
-    [#num(facts.last.at(case.name).l2_slope) at $eta$ = #num(case.eta)]
-    method.trim("interpolation", at: start)
-  }
-  if ours != () [
-    In the $L_2$ norm and against $log(1 \/ n)$, interpolation has the slope
-    #listed(ours.map(slope))#if problem.name != "" [, where #raw(problem.name)].
-  ]
-}
+#finding("comparison", "Lower bound")
+This holds the clipped smoother's sup error to the lower bound's exponent.
+#let followers = cases.filter(case => case.estimator == "clipped" and case.name in facts.tip)
+#if followers != () [
+  At the tip alone, which scatters more, its slope is
+  #listed(followers.map(case => {
+    let tip = facts.tip.at(case.name)
+    [#num(tip.slope, digits: 2) against the bound's #num(tip.least_slope, digits: 2) at $eta$ = #num(case.eta)]
+  })). At the largest size its error there is #span(followers.map(case => facts.tip.at(case.name).excess))
+  times the bound.
+]
+
+#plot("comparison_lower_bound")
 
 #let several = facts.problems.len() > 1
 #let leaders = for problem in facts.problems {

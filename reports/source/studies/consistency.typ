@@ -4,6 +4,8 @@
 #let used(key) = listed(tests.map(case => case.at(key)).dedup().map(raw))
 #let BROKEN = (
   "control-half-L": [$L = L^* \/ 2$],
+  "control-0.7L-d2": [$L = 0.7 L^*$ in two dimensions],
+  "control-0.9L": [$L = 0.9 L^*$],
   "control-hole": [a hole in the design around the kink],
   "control-laplace": [unbounded Laplace noise],
 )
@@ -44,10 +46,13 @@ Tail sampling (@method) is used in #cases.filter(case => case.tail_sampling).len
   At the largest size, the mean sup error of the tests is
   #span(tests.map(case => facts.last_error.at(case.name))).
 ]
-#for row in rows(study: "consistency", role: "control") [
+#for row in rows(study: "consistency", claim: "Theorem 4", role: "control") [
   With #BROKEN.at(row.case, default: raw(row.case)), it ends at
   #num(facts.last_error.at(row.case), digits: 2), on a slope of #num(row.measured, digits: 2).
 ]
+
+
+#floors("consistency")
 
 #plot("consistency_probability")
 #plot("consistency_errors")

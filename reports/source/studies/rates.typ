@@ -21,7 +21,8 @@ boundary is alike.
 
 The run has #counted(cases.len(), "case") on the unit cube, with $d$ = #values("d")\; $alpha$ =
 #values("alpha")\; and $eta$ = #values("eta"). Unless its name says otherwise, a built-in case learns
-the cone $norm(x - c)_oo^alpha$ with $L = 2 L^*$ from uniform inputs, and its noise has
+the cone $norm(x - c)_oo^alpha$ with $L^* = 1$ and $L = 2$ from uniform inputs. The target `flat` is
+0, and `plane` is $x_1$. The noise has
 $P(e > macron(e) - t) = (t \/ macron(e))^eta \/ 2$ with $macron(e) = 1 \/ 2$.
 
 #if facts.plain_cases.len() == cases.len() [No case uses tail sampling.] else [
@@ -57,6 +58,17 @@ $P(e > macron(e) - t) = (t \/ macron(e))^eta \/ 2$ with $macron(e) = 1 \/ 2$.
 
 #finding("rates", "Corollary 8")
 
+#if cases.any(case => case.design == "helix") [
+  On a helix in three dimensions the inputs have no density, so the theorem is silent. The error on
+  the curve is held to the rate of $d = 1$:
+  #listed(cases.filter(case => case.design == "helix").map(case => [
+    #let row = rows(study: "rates", case: case.name).first()
+    its slope is #measured(row) against #num(row.predicted)
+  ])).
+]
+
 #plot("rates_scaled")
 #plot("rates_exponents")
 #plot("rates_logarithm")
+
+#include "laws.typ"

@@ -27,15 +27,16 @@ class Estimate(NamedTuple):
     @classmethod
     def from_resamples(cls, values: Floats) -> "Estimate":
         """The first value is the estimate, and each of the others leaves one replicate out."""
-        return cls(float(values[0]), *map(float, interval(values)), len(values) - 1)
+        low, high, error = map(float, interval(values))
+        return cls(float(values[0]), low, high, error, len(values) - 1)
 
 
-def interval(values: Floats) -> tuple[Floats, Floats, Floats]:
+def interval(values: Floats, miss: float = 0.05) -> tuple[Floats, Floats, Floats]:
     """The two ends and the standard error, from resamples along the first axis."""
     freedom = len(values) - 2
     with np.errstate(invalid="ignore"):  # a diverged run is infinite
         error = np.sqrt(freedom) * (values[1:] - values[0]).std(axis=0)
-        reach = np.where(np.isinf(values[0]), 0, stdtrit(freedom, 0.975) * error)
+        reach = np.where(np.isinf(values[0]), 0, stdtrit(freedom, 1 - miss / 2) * error)
     return values[0] - reach, values[0] + reach, error
 
 

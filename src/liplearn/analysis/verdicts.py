@@ -10,7 +10,15 @@ import numpy as np
 import xarray as xr
 
 from liplearn.analysis.margins import Margins
-from liplearn.analysis.regression import Estimate, mean, recorded, slope, upper_half
+from liplearn.analysis.regression import (
+    Estimate,
+    interval,
+    mean,
+    recorded,
+    resampled_means,
+    slope,
+    upper_half,
+)
 
 Verdict: TypeAlias = Literal["supported", "contradicted", "inconclusive"]
 
@@ -59,33 +67,50 @@ class Judge:
 
     margins: Margins
 
-    def rate(self, errors: xr.DataArray, exponent: float, moment: float = 1) -> Finding:
-        """The error falls at least like (log n / n) ** exponent."""
+    def rate(
+        self, errors: xr.DataArray, exponent: float, moment: float = 1, with_logarithm: bool = True
+    ) -> Finding:
+        """The error falls at least like (log n / n) ** exponent, or (1 / n) ** exponent."""
         margin = self.margins.rate
-        finding = self._decay("rate", errors, exponent, exponent - margin, moment)
+        finding = self._decay("rate", errors, exponent, exponent - margin, moment, with_logarithm)
         sharp = exponent - margin <= finding.ci_low <= finding.ci_high <= exponent + margin
         return replace(finding, note="sharp") if sharp and not finding.note else finding
 
     def vanishes(self, errors: xr.DataArray, moment: float = 1) -> Finding:
         """The error tends to 0."""
-        return self._decay("vanishes", errors, self.margins.decay, self.margins.decay, moment)
+        least = self.margins.decay
+        return self._decay("vanishes", errors, least, least, moment, with_logarithm=False)
 
     def unless_crossed(self, finding: Finding, crossing: xr.DataArray) -> Finding:
         """`crossing` is how far the lower bound exceeded the upper, which refutes the constants."""
         crossing = recorded(crossing)
-        runs = (crossing.values > self.margins.rounding).reshape(len(crossing), -1).any(axis=1)
-        if not runs.any():
-            return finding
-        return finding.contradicted(f"the bounds cross in {runs.sum()} of {len(runs)} runs")
+        runs = sum(bool((run > self.margins.rounding).any()) for run in crossing.values)
+        note = f"the bounds cross in {runs} of {len(crossing)} runs"
+        return finding.contradicted(note) if runs else finding
 
     def stops_at(self, errors: xr.DataArray, level: float) -> Finding:
         """The mean error at the largest size has reached a predicted floor."""
         errors = recorded(errors)
         finding = self.equals(mean(errors[:, -1]), level, self.margins.floor)
-        is_above = finding.verdict == "contradicted" and finding.measured > level
-        if is_above and self.vanishes(errors - level).verdict != "contradicted":
-            return replace(finding, verdict="inconclusive", note="still falling towards it")
+        short_of_it = np.sign(finding.measured - level) * (errors - level)
+        is_nearing = self.vanishes(short_of_it).verdict != "contradicted"
+        if finding.verdict == "contradicted" and is_nearing:
+            return replace(finding, verdict="inconclusive", note="still nearing it")
         return finding
+
+    def follows(self, ratios: xr.DataArray, share: float) -> Finding:
+        """Over the upper half of log n, the mean of measured over predicted is 1, to this share.
+
+        Misses in opposite directions cancel in that mean, so no single size may clearly miss.
+        """
+        ratios = upper_half(ratios)
+        finding = self.equals(mean(ratios.mean(ratios.dims[1:])), 1, share)
+        sizes = ratios[ratios.dims[1]].values
+        low, high, _ = interval(resampled_means(ratios.values), miss=0.05 / len(sizes))
+        missed = sizes[(low > 1 + share) | (high < 1 - share)]
+        return (
+            finding.contradicted(f"it misses at n = {missed[-1]:.3g}") if len(missed) else finding
+        )
 
     def equals(self, estimate: Estimate, value: float, share: float | None = None) -> Finding:
         """To within this share of the value, or else within the margin `equality`."""
@@ -108,6 +133,7 @@ class Judge:
         predicted: float,
         threshold: float,
         moment: float,
+        with_logarithm: bool,
     ) -> Finding:
         errors = recorded(errors)
         unknown = Estimate(np.nan, np.nan, np.nan, np.nan, len(errors))
@@ -115,7 +141,7 @@ class Judge:
         if diverged:
             note = f"{diverged} of {len(errors)} runs diverged"
             return Finding(rule, predicted, *unknown, "contradicted", note)
-        estimate = slope(errors, with_logarithm=rule == "rate", moment=moment)
+        estimate = slope(errors, with_logarithm, moment)
         if abs(errors.values[:, -1]).mean() <= self.margins.rounding**moment:
             return Finding(rule, predicted, *estimate, "supported", "reached rounding level")
         if (upper_half(errors).values.mean(axis=0) <= 0).any():

@@ -11,8 +11,8 @@ from sklearn.model_selection import ShuffleSplit
 
 from liplearn.benchmarks import Benchmarks
 from liplearn.benchmarks.timing import best_time
+from liplearn.dynamics.series import Series, rmse
 from liplearn.errors import FileError
-from liplearn.estimators.selection import Series, rmse
 from liplearn.estimators.tuned import TunedInterpolator
 from liplearn.files.tables.table import Table, read_table
 from liplearn.fitting.dynamic import STRUCTURES, as_series, best_lags

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone
 
 from liplearn.arrays import Floats
+from liplearn.dynamics.series import Series, rmse
 from liplearn.estimators.lagged import LaggedModel, check_series, steps_into_experiment
-from liplearn.estimators.selection import Series, rmse
 
 ENOUGH_TO_CHOOSE = 5_000
 # Long validation runs restart, so that the pieces can step together.

@@ -10,8 +10,8 @@ from sklearn.preprocessing import StandardScaler
 
 from liplearn.arrays import Floats
 from liplearn.dynamics.selection import simulation_errors
+from liplearn.dynamics.series import BrokenSeriesError, Series, rmse
 from liplearn.estimators.lagged import LaggedModel
-from liplearn.estimators.selection import BrokenSeriesError, Series, rmse
 from liplearn.estimators.tuned import TunedInterpolator
 from liplearn.files.tables.options import MAX_CELLS
 from liplearn.files.tables.table import Table

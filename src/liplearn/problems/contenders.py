@@ -81,6 +81,22 @@ class NadarayaWatson(Smoother):
         return start, np.maximum(self.x.searchsorted(x + self.bandwidth), start + self.LEAST)
 
 
+class Clipped(NadarayaWatson):
+    """Held inside the bounds of interpolation, as by `ClippedRegressor`."""
+
+    def __init__(self, lipschitz: float, noise_bound: tuple[float, float], space: Space) -> None:
+        super().__init__(space)
+        self.interpolation = Interpolation(lipschitz, noise_bound, space)
+
+    def fit(self, X: Floats, y: Floats) -> None:
+        super().fit(X, y)
+        self.interpolation.fit(X, y)
+
+    def predict(self, X: Floats) -> Floats:
+        lower, upper = self.interpolation.envelopes.bounds(X)
+        return np.clip(super().predict(X), lower[:, 0], upper[:, 0])
+
+
 class LocalLinear(NadarayaWatson):
     LEAST = 2
 
@@ -125,6 +141,7 @@ class EstimatorChoice(Choice[Estimator]):
     BUILT_IN = {
         "interpolation": Interpolation,
         "nadaraya_watson": NadarayaWatson,
+        "clipped": Clipped,
         "local_linear": LocalLinear,
         "nearest_neighbours": NearestNeighbours,
         "gaussian_process": GaussianProcess,

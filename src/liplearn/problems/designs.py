@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from liplearn.arrays import Floats
 from liplearn.problems.choice import Choice
@@ -16,6 +17,10 @@ class Design(ABC):
 
     is_independent = True
     """Whether the points are i.i.d., which tail sampling needs."""
+    is_dense = True
+    """Whether they become dense in the domain, as Definition 3 asks. If not, override `covers`."""
+    stretch = 1.0
+    """The Lipschitz constant of `place`, for p = ∞."""
 
     def __init__(self, d: int, rng: np.random.Generator) -> None:
         self.d, self.rng = d, rng
@@ -24,10 +29,48 @@ class Design(ABC):
     def draw(self, count: int) -> Floats:
         """The next points, with shape (count, d)."""
 
+    @property
+    def dimension(self) -> int:
+        """Of the domain."""
+        return self.d
+
+    def place(self, parameters: Floats) -> Floats:
+        """Map the unit cube of that dimension onto the domain, where errors are measured."""
+        return parameters
+
+    def covers(self, points: Floats) -> NDArray[np.bool_]:
+        """Which points of the domain have samples ever nearer to them."""
+        return np.ones(len(points), bool)
+
 
 class Uniform(Design):
     def draw(self, count: int) -> Floats:
-        return self.rng.random((count, self.d))
+        return self.place(self.rng.random((count, self.dimension)))
+
+
+class Simplex(Uniform):
+    """Uniform on x₁ ≤ x₂ ≤ …, a domain with sharper corners than the cube's."""
+
+    def place(self, parameters: Floats) -> Floats:
+        return np.sort(parameters, axis=1)
+
+
+class Helix(Uniform):
+    """Uniform on one turn of a helix, so the domain is a curve in three dimensions."""
+
+    RADIUS = 0.4
+    dimension, stretch = 1, 2 * np.pi * RADIUS
+
+    def __init__(self, d: int, rng: np.random.Generator) -> None:
+        if d != 3:
+            raise ValueError("it needs d = 3")
+        super().__init__(d, rng)
+
+    def place(self, parameters: Floats) -> Floats:
+        angle = 2 * np.pi * parameters
+        return np.hstack(
+            [parameters, 0.5 + self.RADIUS * np.hstack([np.cos(angle), np.sin(angle)])]
+        )
 
 
 class Skewed(Design):
@@ -40,6 +83,11 @@ class Skewed(Design):
 
 class Holed(Design):
     """No sample has its first coordinate between 0.3 and 0.5, which breaks Definition 3."""
+
+    is_dense = False
+
+    def covers(self, points: Floats) -> NDArray[np.bool_]:
+        return (points[:, 0] <= 0.3) | (points[:, 0] >= 0.5)
 
     def draw(self, count: int) -> Floats:
         points = self.rng.random((count, self.d))
@@ -86,6 +134,8 @@ class DesignChoice(Choice[Design]):
     BUILT_IN = {
         "uniform": Uniform,
         "skewed": Skewed,
+        "simplex": Simplex,
+        "helix": Helix,
         "holed": Holed,
         "grids": NestedGrids,
         "sobol": Sobol,

@@ -43,6 +43,12 @@ class Noise(ABC):
         """What the midpoint of the envelopes is off by."""
         return (self.low + self.high) / 2 if self.is_bounded else 0.0
 
+    @property
+    def tails(self) -> tuple[float, float]:
+        """At the low and the high bound, the c for which it comes within t with chance c·t^η."""
+        t = (self.high - self.low) * 1e-4
+        return self.cdf(self.low + t) / t**self.eta, self.sf(self.high - t) / t**self.eta
+
     def draw(self, rng: np.random.Generator, shape: int | tuple[int, ...]) -> Floats:
         return self.ppf(rng.random(shape))
 

@@ -24,13 +24,17 @@ class Problem:
 
     @property
     def exponent(self) -> float:
-        """The rate of Theorem 7."""
-        return self.space.alpha / (self.space.d + self.noise.eta * self.space.alpha)
+        """The rate of Theorem 7, in the dimension of the domain."""
+        return self.space.alpha / (self.design.dimension + self.noise.eta * self.space.alpha)
 
-    def envelopes(self, lipschitz: float) -> Envelopes:
-        """With the true range of the noise, and no samples yet."""
-        noise = NoiseRange(self.noise.low, self.noise.high)
+    def envelopes(self, lipschitz: float, slack: float = 0) -> Envelopes:
+        """With no samples yet, and the noise's range widened by `slack` on each side."""
+        noise = NoiseRange(self.noise.low - slack, self.noise.high + slack)
         return Envelopes(self.space.metric, np.array([lipschitz], dtype=float), noise)
+
+    def grid(self, points: int) -> Floats:
+        """About this many points, spread over the domain."""
+        return self.design.place(Space(self.design.dimension).grid(points))
 
     def draw(self, count: int) -> tuple[Floats, Floats]:
         """The next samples: X of shape (count, d), and y of shape (count, 1)."""

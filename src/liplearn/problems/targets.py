@@ -1,7 +1,7 @@
 """Target functions whose best Lipschitz constant is known."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -15,6 +15,8 @@ class Target(ABC):
 
     lipschitz: float
     """L*, the best constant in the space's metric."""
+    steepest: Literal["on a piece", "at a point"] | None = None
+    """Where |f'| = L* at d = alpha = 1: on a straight piece, or at a non-degenerate maximum."""
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -32,7 +34,7 @@ class Target(ABC):
 class Cone(Target):
     """The distance to a point, which has a kink there."""
 
-    lipschitz = 1.0
+    lipschitz, steepest = 1.0, "on a piece"
 
     def __init__(self, space: Space, centre: float = 0.4) -> None:
         super().__init__(space)
@@ -47,6 +49,35 @@ class Cone(Target):
         alpha = self.space.alpha
         norms = values ** (1 / alpha)
         return np.maximum(norms - radius, 0) ** alpha, (norms + radius) ** alpha
+
+
+class Plane(Target):
+    """`lipschitz` times the first coordinate, which is its constant for every p and alpha."""
+
+    def __init__(self, space: Space, lipschitz: float = 1.0) -> None:
+        super().__init__(space)
+        if not 0 < lipschitz < np.inf:
+            raise ValueError("lipschitz must be above 0")
+        self.lipschitz = lipschitz
+        self.steepest = "on a piece" if self.slope else None
+        if space.periodic and self.slope:
+            raise ValueError("it jumps where opposite faces are joined")
+
+    @property
+    def slope(self) -> float:
+        return self.lipschitz
+
+    def __call__(self, X: Floats) -> Floats:
+        return self.slope * X[:, 0]
+
+    def enclose(self, centres: Floats, values: Floats, radius: float) -> tuple[Floats, Floats]:
+        return values - self.slope * radius, values + self.slope * radius
+
+
+class Flat(Plane):
+    """0 everywhere. Its `lipschitz` is nominal: that of the class in which it is sought."""
+
+    slope = 0.0
 
 
 class Ridge(Target):
@@ -75,7 +106,7 @@ class Ridge(Target):
 class Sine(Ridge):
     """sin 6x: smooth, and at its steepest only at single points."""
 
-    SLOPE = 6.0
+    SLOPE, steepest = 6.0, "at a point"
 
     def profile(self, x: Floats) -> Floats:
         return np.sin(6 * x)
@@ -84,7 +115,7 @@ class Sine(Ridge):
 class Ripple(Ridge):
     """|cos 2πx| + x, the target of Calliess's LACKI experiments: steepest beside its kinks."""
 
-    SLOPE = 2 * np.pi + 1
+    SLOPE, steepest = 2 * np.pi + 1, "at a point"
 
     def profile(self, x: Floats) -> Floats:
         return np.asarray(abs(np.cos(2 * np.pi * x)) + x)
@@ -110,4 +141,11 @@ class Rough(Ridge):
 
 class TargetChoice(Choice[Target]):
     CONTRACT = Target
-    BUILT_IN = {"cone": Cone, "sine": Sine, "ripple": Ripple, "rough": Rough}
+    BUILT_IN = {
+        "cone": Cone,
+        "flat": Flat,
+        "plane": Plane,
+        "sine": Sine,
+        "ripple": Ripple,
+        "rough": Rough,
+    }

@@ -31,9 +31,8 @@ class Tails(NamedTuple):
 
     @classmethod
     def within(cls, noise: Noise, bracket: Bracket) -> "Tails":
-        return cls(
-            noise.low + bracket.ceiling[Error.UPPER], noise.high - bracket.ceiling[Error.LOWER]
-        )
+        above, below = bracket.ceiling[[Error.UPPER_GAP, Error.LOWER_GAP]]
+        return cls(noise.low + above, noise.high - below)
 
 
 def can_sample_tails(problem: Problem) -> bool:
@@ -44,9 +43,11 @@ def can_sample_tails(problem: Problem) -> bool:
 class Sampler:
     """One replicate. `envelopes` holds only the samples that still touch them."""
 
-    def __init__(self, problem: Problem, lipschitz: float, use_tails: bool) -> None:
+    def __init__(
+        self, problem: Problem, lipschitz: float, use_tails: bool, slack: float = 0
+    ) -> None:
         self.problem, self.use_tails = problem, use_tails
-        self.envelopes = problem.envelopes(lipschitz)
+        self.envelopes = problem.envelopes(lipschitz, slack)
         self.count = 0
         self.drawn = 0
         self._bracket: Bracket | None = None
@@ -63,7 +64,7 @@ class Sampler:
     def measure(self, tolerances: dict[Error, float]) -> Bracket:
         """Bracket the errors. The next tails come from the same search."""
         if self.use_tails:
-            tolerances = {Error.UPPER: LOOSE, Error.LOWER: LOOSE} | tolerances
+            tolerances = {Error.UPPER_GAP: LOOSE, Error.LOWER_GAP: LOOSE} | tolerances
         self._bracket = bracket_errors(self.problem, self.envelopes, tolerances)
         return self._bracket
 

@@ -17,7 +17,17 @@ class Error(IntEnum):
     PREDICTION = 0  # |f̂ − f|
     UPPER = 1  # |upper bound − f|
     LOWER = 2  # |lower bound − f|
-    CROSSING = 3  # lower bound − upper bound, which is positive only if the constants are wrong
+    # With their signs and the noise's true range, these two fall to 0 whatever the constants are.
+    UPPER_GAP = 3  # upper bound − f
+    LOWER_GAP = 4  # f − lower bound
+
+
+def crossing(envelopes: Envelopes, points: Floats | None = None) -> float:
+    """The largest excess of the lower bound over the upper, which is positive only if the samples
+    refute the constants. Without `points` it is over the whole domain, since a sample attains it.
+    """
+    lower, upper = envelopes.bounds(envelopes.samples()[0] if points is None else points)
+    return float((lower - upper).max())
 
 
 def bracket_errors(
@@ -27,9 +37,10 @@ def bracket_errors(
     max_cells: float = np.inf,
 ) -> Bracket:
     """Bracket the listed errors to their relative tolerances. The others come out loose."""
-    space, target, noise = problem.space, problem.target, envelopes.noise
+    space, target, design, noise = problem.space, problem.target, problem.design, envelopes.noise
 
-    def errors(centres: Floats, radius: Floats) -> tuple[Floats, Floats]:
+    def errors(parameters: Floats, radius: Floats) -> tuple[Floats, Floats]:
+        centres, radius = design.place(parameters), np.full(space.d, design.stretch * radius[0])
         values, outer, inner = (part[..., 0] for part in envelopes.enclose(centres, radius))
         truth = target(centres)
         low, high = target.enclose(centres, truth, space.cube_radius(2 * radius[0]))
@@ -41,15 +52,18 @@ def bracket_errors(
         most = noise.prediction(highest), *noise.bounds(highest)[::-1]
         least = noise.prediction(lowest), *noise.bounds(lowest)[::-1]
         misses = [np.maximum(up - low, high - down) for up, down in zip(most, least, strict=True)]
-        return np.array([*misses, most[Error.LOWER] - least[Error.UPPER]])
+        gaps = outer[0] - problem.noise.low - low, high - outer[1] + problem.noise.high
+        return np.array([*misses, *gaps])
+
+    # The error peaks in cusps at the samples, which the cells' centres near only slowly.
+    has_cusps = space.alpha < 1 or max_cells < np.inf
 
     return bracket_suprema(
         errors,
-        np.zeros(space.d),
-        np.ones(space.d),
+        np.zeros(design.dimension),
+        np.ones(design.dimension),
         absolute=np.array([ROUNDING if error in tolerances else np.inf for error in Error]),
         relative=np.array([tolerances.get(error, 0) for error in Error]),
-        # The error peaks in cusps at the samples, which the cells' centres near only slowly.
-        hints=envelopes.samples()[0] if space.alpha < 1 else None,
+        hints=envelopes.samples()[0] if has_cusps and design.dimension == space.d else None,
         max_cells=max_cells,
     )

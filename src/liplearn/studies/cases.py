@@ -118,7 +118,7 @@ class Study(Strict, Generic[C]):
 
     @cached_property
     def all_cases(self) -> dict[str, C]:
-        grid = self.grid()
+        grid, spare = self.grid(), self.spare()
         for pattern in self.include:
             if not any(fnmatchcase(name, pattern) for name in grid):
                 raise ValueError(f"include: {pattern!r} matches none of {', '.join(grid)}")
@@ -126,7 +126,7 @@ class Study(Strict, Generic[C]):
             name: self._resolve(name, case, keep=set())
             for name, case in grid.items()
             if _matches(name, set(self.include) - {"*"})
-            or ("*" in self.include and not _matches(name, self.spare()))
+            or ("*" in self.include and not _matches(name, spare))
         }
         for name, case in self.cases.items():
             if name in cases:

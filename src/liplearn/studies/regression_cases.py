@@ -41,12 +41,14 @@ class RegressionCase(Case):
     periodic: bool = False
     """Join opposite faces, so that at d = 1 the distance is that on a circle."""
     target: TargetChoice = TargetChoice.of("cone")
-    """`cone`, `sine`, `ripple`, `rough`, or `module:name`."""
+    """`cone`, `flat`, `plane`, `sine`, `ripple`, `rough`, or `module:name`. All but the first
+    take the option `lipschitz`, which for `flat` is a nominal L*."""
     noise: NoiseChoice = NoiseChoice.of("power")
     """`power` (options `bound`, `eta`), `truncated_gaussian`, `two_point`, `asymmetric`,
     `laplace`, or `module:name`."""
     design: DesignChoice = DesignChoice.of("uniform")
-    """`uniform`, `skewed`, `grids`, `sobol`, `holed`, or `module:name`."""
+    """`uniform`, `skewed`, `grids`, `sobol`, `holed`, or `module:name`. With `simplex` and
+    `helix` (at d = 3) the domain is that set, and not the cube."""
     max_n: SampleSize = 10**5
     """The largest sample size. Errors are recorded from n = 100 up to it."""
 
@@ -68,6 +70,7 @@ class RegressionCase(Case):
             "eta": float(problem.noise.eta),
             "best_lipschitz": float(problem.target.lipschitz),
             "exponent": problem.exponent,
+            "noise_bound": float(problem.noise.high - problem.noise.low) / 2,
         }
 
     @model_validator(mode="after")
@@ -89,17 +92,15 @@ class FixedConstantCase(RegressionCase):
 
     @property
     def uses_tails(self) -> bool:
-        # With L < L* the error stalls, so the tails never thin out.
-        return (
-            self.tail_sampling and self.lipschitz_factor >= 1 and can_sample_tails(self.problem())
-        )
+        return self.tail_sampling and can_sample_tails(self.problem())
 
     def labels(self) -> dict[str, str | float]:
         return super().labels() | {"tail_sampling": self.uses_tails}
 
-    def sampler(self, seed: np.random.SeedSequence) -> Sampler:
+    def sampler(self, seed: np.random.SeedSequence, slack: float = 0) -> Sampler:
         problem = self.problem(seed)
-        return Sampler(problem, self.lipschitz_factor * problem.target.lipschitz, self.uses_tails)
+        lipschitz = self.lipschitz_factor * problem.target.lipschitz
+        return Sampler(problem, lipschitz, self.uses_tails, slack)
 
     def kept(self) -> float:
         """About how many samples stay on an envelope."""
@@ -107,11 +108,11 @@ class FixedConstantCase(RegressionCase):
         eta = min(problem.noise.eta, 4)
         width = min(problem.noise.high - problem.noise.low, 1e3)
         steepness = max(2 * self.lipschitz_factor * problem.target.lipschitz / width, 1)
-        share = self.d / (self.d + eta * self.alpha)
+        share = 1 / (1 + eta * self.alpha / problem.design.dimension)
         return float(min(self.max_n, 2 * (self.max_n * steepness**eta) ** share))
 
     def drawn(self) -> float:
-        if not self.uses_tails:
+        if not (self.uses_tails and self.problem().design.is_dense):
             return self.max_n
         return min(self.max_n, (3 + 12 * self.problem().noise.eta) * self.kept())
 

@@ -13,12 +13,7 @@ from liplearn.pipeline.locations import REPORT_SOURCE
 from liplearn.pipeline.reference import COLUMNS
 
 START, END = "<!-- verdicts: start -->", "<!-- verdicts: end -->"
-ROLES = {
-    "test": "Tests",
-    "control": "Controls",
-    "extension": "Extensions",
-    "counterexample": "Counterexamples",
-}
+ROLES = {"Tests": ["test"], "Controls": ["control"], "Others": ["extension", "counterexample"]}
 VERDICTS = ["supported", "inconclusive", "contradicted"]
 
 
@@ -43,10 +38,10 @@ def run(findings: list[Path], overview: Path, reference: Path, figure: Path, rea
 def _verdicts(claims: pd.DataFrame) -> str:
     """A Markdown table with a row for each claim."""
     says = yaml.safe_load((REPORT_SOURCE / "claims.yaml").read_bytes())
-    header = ["Claim", "Says", "Study", *ROLES.values()]
+    header = ["Claim", "Says", "Study", *ROLES]
     rows = [
         [claim, says[claim], f"`{study}`"]
-        + [_tally(group["verdict"][group["role"] == role]) for role in ROLES]
+        + [_tally(group["verdict"][group["role"].isin(roles)]) for roles in ROLES.values()]
         for (study, claim), group in claims.groupby(["study", "claim"], sort=False)
     ]
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])

@@ -5,11 +5,15 @@ import xarray as xr
 
 from liplearn.analysis.regression import Estimate, recorded, resampled_slopes, slope
 from liplearn.analysis.verdicts import Claim, Judge
-from liplearn.studies.datasets import each_case, label
+from liplearn.arrays import Floats
+from liplearn.problems.spaces import Space
+from liplearn.studies.convergence import unless_it_stops
+from liplearn.studies.datasets import each_case, has, label
 from liplearn.studies.grouping import alike, distinctions, settings_of
+from liplearn.theory.lower_bound import least_error
 
 CROSSOVER = 2
-NORMS = ["sup", "l2"]
+NORMS = {"sup_error": "sup error", "l2_error": "L2 error"}
 METHOD = {"estimator", "lipschitz_factor"}
 # The cases of one problem agree on every setting but these.
 WITHIN_A_PROBLEM = METHOD | {"noise.eta", "role", "replicates", "max_n"}
@@ -17,10 +21,11 @@ WITHIN_A_PROBLEM = METHOD | {"noise.eta", "role", "replicates", "max_n"}
 
 def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
     for name, case in each_case(results):
-        role = label(case, "role")
-        finding = judge.rate(at_best_bandwidth(case["sup_error"]), label(case, "exponent"))
-        claim = "Own estimator" if _is_own(case) and role == "extension" else "Table 1"
-        yield Claim(claim, name, role, "sup error", finding)
+        role, claim = label(case, "role"), _claim(case)
+        for error, quantity in list(NORMS.items())[: 2 if claim == "Table 1" else 1]:
+            errors, has_logarithm = at_best_bandwidth(case[error]), error == "sup_error"
+            finding = judge.rate(errors, label(case, "exponent"), with_logarithm=has_logarithm)
+            yield Claim(claim, name, role, quantity, unless_it_stops(finding, case, error, judge))
     found = list(crossovers(results))
     for rival in dict.fromkeys(rival for rival, _, _ in found):
         estimates, settings = zip(*(row[1:] for row in found if row[0] == rival), strict=True)
@@ -30,20 +35,46 @@ def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
             yield Claim("Condition on η", name, "test", "crossover in η", finding)
 
 
+def _claim(case: xr.Dataset) -> str:
+    if label(case, "estimator") == "clipped":
+        return "Lower bound"
+    return "Own estimator" if _is_own(case) and label(case, "role") == "extension" else "Table 1"
+
+
 def facts(results: xr.Dataset) -> dict[str, object]:
     last = {}
     for name, case in each_case(results):
-        sup, l2 = (at_best_bandwidth(case[f"{norm}_error"]) for norm in NORMS)
-        last[name] = {
-            "sup": float(sup[:, -1].mean()),
-            "l2": float(l2[:, -1].mean()),
-            "l2_slope": slope(l2, with_logarithm=False).value,
-        }
+        sup, l2 = (at_best_bandwidth(case[error]) for error in NORMS)
+        last[name] = {"sup": float(sup[:, -1].mean()), "l2": float(l2[:, -1].mean())}
     described = [
         {"name": name, "cases": problem["case"].values.tolist(), "contests": _contests(problem)}
         for name, problem in problems(results).items()
     ]
-    return {"last": last, "methods": methods(results), "problems": described}
+    at_the_tip = {
+        name: {
+            "slope": slope(errors, with_logarithm=False).value,
+            "least_slope": slope(errors.copy(data=errors.notnull() * least), False).value,
+            "excess": float(errors[:, -1].mean() / least[-1]),
+        }
+        for name, errors, least in tip_errors(results)
+    }
+    return {"last": last, "methods": methods(results), "problems": described, "tip": at_the_tip}
+
+
+def tip_errors(results: xr.Dataset) -> Iterator[tuple[str, xr.DataArray, Floats]]:
+    """Each case that Le Cam's bound covers, its errors at the cone's tip, and that bound.
+
+    The bandwidth is the best for the sup error. The best for one point would be fitted to its luck.
+    """
+    for name in in_the_running(results):
+        case = results.sel(case=name)
+        kind = label(case, "noise"), label(case, "design")
+        if has(case, "tip_error") and kind == ("power", "uniform"):
+            best = at_best_bandwidth(case["sup_error"])["bandwidth"]
+            errors = recorded(case["tip_error"]).sel(bandwidth=best)
+            space = Space(*(label(case, key) for key in ["d", "p", "alpha"]))
+            constants = (label(case, key) for key in ["eta", "noise_bound", "best_lipschitz"])
+            yield name, errors, least_error(errors["n"].values, space, *constants)
 
 
 def at_best_bandwidth(errors: xr.DataArray) -> xr.DataArray:
@@ -104,7 +135,7 @@ def _contests(problem: xr.Dataset) -> list[dict[str, object]]:
 def crossovers(results: xr.Dataset) -> Iterator[tuple[str, Estimate, dict[str, str]]]:
     """For each rival, the η at which its slope overtakes interpolation's, and their settings."""
     named = methods(results)
-    tests = results.sel(case=results["role"] == "test")
+    tests = results.sel(case=(results["role"] == "test") & (results["estimator"] != "clipped"))
     for problem in alike(tests, WITHIN_A_PROBLEM):
         labels = problem["case"].to_dataframe(name="name")
         labels["method"] = labels["name"].map(named)

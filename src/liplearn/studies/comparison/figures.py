@@ -14,7 +14,13 @@ from liplearn.plotting.panels import (
     shared_legend,
     wrapped_panels,
 )
-from liplearn.studies.comparison.claims import at_best_bandwidth, in_the_running, methods, problems
+from liplearn.studies.comparison.claims import (
+    at_best_bandwidth,
+    in_the_running,
+    methods,
+    problems,
+    tip_errors,
+)
 from liplearn.studies.datasets import each_case, label
 
 NORMS = {"sup_error": "mean sup error", "l2_error": "mean $L_2$ error"}
@@ -51,7 +57,9 @@ def comparison_errors(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
 def comparison_crossover(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     """A panel for each problem, since the predicted rates depend on it."""
     labels = results["case"].to_dataframe(name="name")[["estimator", "eta", "d", "alpha"]]
-    table = claims[(claims["rule"] == "rate") & claims["case"].isin(in_the_running(results))]
+    table = claims[
+        (claims["quantity"] == "sup error") & claims["case"].isin(in_the_running(results))
+    ]
     table = table.join(labels, on="case")
     if table.empty:
         return nothing_to_show("No case is a test.")
@@ -73,6 +81,32 @@ def comparison_crossover(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
         axes.set(title=literal(fill(problem, 32)))
     shared_legend(figure, columns=min(len(shown) + 1, 3))
     return Drawing(figure, table)
+
+
+def comparison_lower_bound(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
+    """A panel for each problem, and each η at which it has the clipped smoother, if any."""
+    contests: dict[str, list[pd.DataFrame]] = {}
+    for problem, cases in problems(results).items():
+        clipped = cases["eta"][cases["estimator"] == "clipped"].values
+        for name, errors, least in tip_errors(cases):
+            if (eta := label(cases.sel(case=name), "eta")) in clipped or not len(clipped):
+                title = f"{literal(fill(problem, 24))}\n$\\eta = {eta:g}$".strip()
+                table = mean_curve(errors, case=name).assign(lower_bound=least)
+                contests.setdefault(title, []).append(table)
+    if not contests:
+        return nothing_to_show("These results have no errors at the tip of a cone.")
+    styles = _styles(results)
+    figure, grid = wrapped_panels(
+        len(contests), "$n$", "mean error at the tip", 4, aspect=1.2, sharey=True
+    )
+    for axes, (title, tables) in zip(grid, contests.items(), strict=True):
+        for table in tables:
+            draw_curve(axes, table, **styles[table["case"][0]])
+        longest = max(tables, key=len)
+        axes.plot(longest["n"], longest["lower_bound"], label="lower bound", **THEORY)
+        axes.set(title=title)
+    shared_legend(figure, columns=min(len(grid) + 1, 4))
+    return Drawing(figure, pd.concat(table for tables in contests.values() for table in tables))
 
 
 def _styles(results: xr.Dataset) -> dict[str, dict[str, Any]]:

@@ -14,13 +14,13 @@ from liplearn.studies.regression_cases import (
 )
 
 ETAS = [0.5, 1, 1.5, 2, 3, 4]
-SMOOTHERS = ["nadaraya_watson", "local_linear", "nearest_neighbours"]
+SMOOTHERS = ["nadaraya_watson", "local_linear", "nearest_neighbours", "clipped"]
 MAX_N = 10**8
 
 
 class Case(RegressionCase):
     estimator: EstimatorChoice = EstimatorChoice.of("interpolation")
-    """`interpolation`, `nadaraya_watson`, `local_linear`, `nearest_neighbours`,
+    """`interpolation`, `nadaraya_watson`, `local_linear`, `nearest_neighbours`, `clipped`,
     `gaussian_process`, or `module:name`. The last is held to the rate of Theorem 7, as an
     `extension` unless `role` says otherwise."""
     lipschitz_factor: LipschitzFactor = 2.0
@@ -40,6 +40,8 @@ class Case(RegressionCase):
         labels = super().labels()
         if isinstance(self.new_estimator(self.problem()), Smoother | GaussianProcess):
             labels["exponent"] = self.alpha / (self.d + 2 * self.alpha)  # Stone's
+        if self.estimator.name == "clipped":  # its error is at most either part's
+            labels["exponent"] = max(float(labels["exponent"]), self.problem().exponent)
         return labels
 
     def cost(self, replicates: int) -> Cost:
@@ -47,6 +49,7 @@ class Case(RegressionCase):
             thousands = self.max_n / 1000
             return Cost(3 + replicates * 2 * thousands**3, 400 + 150 * thousands**2)
         per_sample = 1e-5 if self.estimator.module else 2e-7  # a guess, for a user's estimator
+        per_sample *= 3 if self.estimator.name == "clipped" else 1
         seconds = 0.02 + per_sample * self.max_n
         return Cost(1 + replicates * seconds, 400 + 5e-5 * (self.d + 2) * self.max_n)
 
@@ -73,7 +76,10 @@ class Settings(RegressionStudy[Case]):
     def grid(self) -> dict[str, Case]:
         cases = {
             f"{name}-eta{eta}": Case(
-                estimator=EstimatorChoice.of(name), noise=power_noise(eta), max_n=10**6
+                estimator=EstimatorChoice.of(name),
+                noise=power_noise(eta),
+                max_n=10**6,
+                replicates=48,
             )
             for name in ["interpolation", *SMOOTHERS]
             for eta in ETAS
@@ -87,3 +93,7 @@ class Settings(RegressionStudy[Case]):
                 role="extension",
             )
         return cases | {"half-L": Case(role="control", lipschitz_factor=0.5)}
+
+    def spare(self) -> list[str]:
+        """One smoother stands for the three, and the Gaussian process can settle nothing."""
+        return ["local_linear-*", "nearest_*", "gaussian_*", "clipped-eta1.5", "clipped-eta3"]

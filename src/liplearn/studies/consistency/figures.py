@@ -11,7 +11,7 @@ from liplearn.plotting.panels import Drawing, nothing_to_show, panels, shared_le
 from liplearn.studies.datasets import each_case, has, label
 
 THRESHOLDS = [0.2, 0.08]
-GROUPS = {"design": "Designs", "noise": "Noise", "metric": "Metrics", "control": "Controls"}
+GROUPS = {"design": "Designs", "noise": "Noise", "metric": "Metrics and $L$", "control": "Controls"}
 
 
 def consistency_line(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:

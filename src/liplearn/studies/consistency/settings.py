@@ -19,6 +19,7 @@ class Case(FixedConstantCase):
 class Settings(RegressionStudy[Case]):
     def grid(self) -> dict[str, Case]:
         """The figures group the cases by the first word of their names."""
+        near_miss = {"role": "control", "max_n": 10**7, "replicates": 8}
         cases: dict[str, dict[str, Any]] = {
             **{
                 f"design-{design}-d{d}": {"d": d, "design": design}
@@ -35,7 +36,10 @@ class Settings(RegressionStudy[Case]):
             "metric-alpha0.5": {"alpha": 0.5},
             "metric-alpha0.75": {"alpha": 0.75},
             "metric-circle": {"periodic": True, "max_n": 10**4},
+            "metric-1.1L": {"d": 2, "lipschitz_factor": 1.1},
             "control-half-L": {"role": "control", "lipschitz_factor": 0.5},
+            "control-0.7L-d2": near_miss | {"d": 2, "lipschitz_factor": 0.7},
+            "control-0.9L": near_miss | {"lipschitz_factor": 0.9},
             "control-hole": {"role": "control", "design": "holed"},
             # Extremes of unbounded noise scatter widely, so their mean needs more replicates.
             "control-laplace": {"role": "control", "noise": "laplace", "replicates": 192},
@@ -44,3 +48,7 @@ class Settings(RegressionStudy[Case]):
             name: Case.model_validate({"replicates": 48} | settings)
             for name, settings in cases.items()
         }
+
+    def spare(self) -> list[str]:
+        """`rates` holds these, or cases much like them, to a stricter rule."""
+        return ["design-*-d1", "metric-p[13]", "metric-alpha0.5", "control-half-L"]

@@ -3,9 +3,10 @@ from collections.abc import Sequence
 import numpy as np
 import xarray as xr
 
-from liplearn.simulation.supremum import Error
+from liplearn.simulation.supremum import Error, crossing
 from liplearn.studies.consistency.settings import Case
 from liplearn.studies.datasets import sample_sizes, variable
+from liplearn.studies.floors import floor_variables
 
 EXAMPLE_SIZES = [30, 300, 3000]
 EXAMPLE_POINTS = 64**2
@@ -13,12 +14,19 @@ EXAMPLE_POINTS = 64**2
 
 def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
     sizes = case.sizes()
-    runs = (case.sampler(seed).record(sizes, [Error.PREDICTION]) for seed in seeds)
-    errors = [[attained[Error.PREDICTION] for attained in run] for run in runs]
-    batch = xr.Dataset(
-        {"sup_error": variable("replicate n", errors, "sup error of the prediction")},
-        sample_sizes(sizes),
-    )
+    errors, crossings = np.empty((2, len(seeds), len(sizes)))
+    for replicate, sampler in enumerate(map(case.sampler, seeds)):
+        for column, attained in enumerate(sampler.record(sizes, [Error.PREDICTION])):
+            errors[replicate, column] = attained[Error.PREDICTION]
+            crossings[replicate, column] = crossing(sampler.envelopes)
+    variables = {
+        "sup_error": variable("replicate n", errors, "sup error of the prediction"),
+        "crossing": variable(
+            "replicate n", crossings, "largest excess of the lower over the upper bound"
+        ),
+    }
+    floors = floor_variables(case.problem(), case.lipschitz_factor)
+    batch = xr.Dataset(variables | floors, sample_sizes(sizes))
     return batch.merge(_example(case, seeds[0])) if case.example else batch
 
 

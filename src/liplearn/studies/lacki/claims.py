@@ -2,24 +2,52 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from liplearn.analysis.regression import mean, recorded
+from liplearn.analysis.regression import mean, recorded, slope
 from liplearn.analysis.verdicts import Claim, Judge
-from liplearn.studies.datasets import each_case, label
+from liplearn.studies.convergence import floor_claims, unless_it_stops
+from liplearn.studies.datasets import each_case, has, label
+
+GAP = "|L* − L(n)|"
+SLOPE_ROUNDING = 1e-4  # the slope between two samples that nearly coincide is far from exact
 
 
 def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
     for name, case in each_case(results):
         role = label(case, "role")
-        yield Claim("Lemma 14", name, role, "|L* − L(n)|", judge.vanishes(constant_gap(case)))
-        yield Claim("Theorem 15", name, role, "sup error", judge.vanishes(case["sup_error"]))
-        if role == "control":
-            continue
-        finding = judge.rate(case["sup_error"], label(case, "exponent"))
-        yield Claim("Rate of LACKI", name, "extension", "sup error", finding)
-        missed = recorded(case["missed"]).isel(n=-1)
-        for kappa in sorted({missed["kappa"].values[0], missed["kappa"].values[-1]}):
-            finding = judge.at_most(mean(missed.sel(kappa=kappa)), 0)
-            yield Claim("Bounds from LACKI", name, "extension", f"missed, κ = {kappa:g}", finding)
+        for claim, quantity, errors in [
+            ("Lemma 14", GAP, constant_gap(case)),
+            ("Theorem 15", "sup error", case["sup_error"]),
+        ]:
+            finding = unless_it_stops(judge.vanishes(errors), case, "sup_error", judge)
+            if case["constant"].max() > case["best_lipschitz"] * (1 + SLOPE_ROUNDING):
+                finding = finding.contradicted("L(n) has passed L*, and never falls")
+            yield Claim(claim, name, role, quantity, finding)
+        yield from floor_claims(case, judge)
+        if label(case, "allowance_factor") == 1:
+            yield from _rates(name, case, judge)
+            yield from _coverage(name, case, judge)
+
+
+def _rates(name: str, case: xr.Dataset, judge: Judge) -> Iterator[Claim]:
+    role = label(case, "role")
+    finding = judge.rate(case["sup_error"], label(case, "exponent"))
+    if has(case, "overshoot") and case["overshoot"].max() > judge.margins.rounding:
+        finding = finding.contradicted("the prediction leaves the bounds that L* gives")
+    finding = unless_it_stops(finding, case, "sup_error", judge)
+    yield Claim("Rate of LACKI", name, role, "sup error", finding)
+    if has(case, "constant_exponent"):
+        measured = slope(constant_gap(case), with_logarithm=False)
+        finding = judge.equals(measured, label(case, "constant_exponent"))
+        yield Claim("Rate of LACKI", name, role, f"slope of {GAP}", finding)
+
+
+def _coverage(name: str, case: xr.Dataset, judge: Judge) -> Iterator[Claim]:
+    missed = recorded(case["missed"]).isel(n=-1)
+    for kappa in sorted({missed["kappa"].values[0], missed["kappa"].values[-1]}):
+        finding = judge.at_most(mean(missed.sel(kappa=kappa)), 0)
+        if finding.measured > 0:
+            finding = finding.contradicted("")
+        yield Claim("Bounds from LACKI", name, "extension", f"missed, κ = {kappa:g}", finding)
 
 
 def constant_gap(case: xr.Dataset) -> xr.DataArray:

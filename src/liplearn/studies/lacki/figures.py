@@ -1,8 +1,9 @@
 import pandas as pd
 import xarray as xr
 
-from liplearn.plotting.curves import draw_curve, mean_curve
-from liplearn.plotting.panels import Drawing, nothing_to_show, panels, shared_legend
+from liplearn.plotting.curves import THEORY, draw_curve, mean_curve
+from liplearn.plotting.panels import Drawing, nothing_to_show, panels, shared_legend, wrapped_panels
+from liplearn.studies.convergence import floor_of
 from liplearn.studies.datasets import each_case, label
 from liplearn.studies.lacki.claims import constant_gap
 
@@ -19,7 +20,9 @@ def lacki_convergence(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
         draw_curve(gaps, tables[-1], color=colour, label=text)
         tables.append(mean_curve(case["sup_error"], case=name, quantity="sup error"))
         draw_curve(errors, tables[-1], color=colour)
-        if not is_control:
+        if level := floor_of(case, "sup_error"):
+            errors.axhline(level, label="predicted floor", **THEORY)
+        elif not is_control:
             known = mean_curve(case["sup_error_known"], case=name, quantity="sup error with L*")
             errors.plot(known["n"], known["mean"], ":", color=colour)
             tables.append(known)
@@ -34,7 +37,7 @@ def lacki_coverage(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     cases = {name: case for name, case in each_case(results) if label(case, "role") != "control"}
     if not cases:
         return nothing_to_show("Every case is a control.")
-    figure, row = panels(1, len(cases), aspect=min(len(cases) / 4 + 0.3, 1.2), sharey=True)
+    figure, row = wrapped_panels(len(cases), r"$\kappa$", "covered (%)", 4, aspect=0.9, sharey=True)
     sizes = [n for n in results["n"].values if str(n).strip("0") == "1"]
     sizes = sizes[:: max(1, (len(sizes) - 1) // (SHOWN_SIZES - 1))]
     tables = []
@@ -47,7 +50,6 @@ def lacki_coverage(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
             tables.append(curve)
         axes.set_xscale("symlog", linthresh=0.02, linscale=0.5)
         axes.set_xticks([0, 0.1, 1], ["1", "1.1", "2"])
-        axes.set(title=name, xlabel=r"$\kappa$", xlim=(-0.005, None))
-    row[0].set(ylabel="covered (%)")
+        axes.set(title=name, xlim=(-0.005, None))
     shared_legend(figure)
     return Drawing(figure, pd.concat(tables))

@@ -7,9 +7,11 @@ import xarray as xr
 from liplearn.envelopes.envelopes import Envelopes
 from liplearn.estimators.slopes import SteepestPairs
 from liplearn.problems.regression import Problem
-from liplearn.simulation.supremum import ROUNDING, TOLERANCE, Error, bracket_errors
+from liplearn.simulation.supremum import ROUNDING, TOLERANCE, Error, bracket_errors, crossing
 from liplearn.studies.datasets import sample_sizes, variable
+from liplearn.studies.floors import floor_variable
 from liplearn.studies.lacki.settings import Case
+from liplearn.theory.floors import lacki_floor
 
 COVERAGE_POINTS = 1024
 # With too small a λ, L(n) explodes and no bound on a cell is tight. The search is then cut short.
@@ -21,6 +23,8 @@ class Record(NamedTuple):
     sup_error: float
     sup_error_known: float
     missed: list[float]
+    crossing: float
+    overshoot: float
 
 
 def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
@@ -35,9 +39,16 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
         field("sup_error", "sup error of LACKI; a lower limit where L(n) exceeds 2 L*"),
         field("sup_error_known", "sup error of interpolation with L = L*, on the same samples"),
         field("missed", "share of the domain where bounds on kappa L(n) miss the target", "kappa"),
+        field(
+            "crossing", "largest excess of the lower over the upper bound, at the true noise range"
+        ),
+        field("overshoot", "how far the prediction leaves the bounds that L* gives"),
     ]
+    problem = case.problem()
+    width = problem.noise.high - problem.noise.low
+    floor = floor_variable("sup_error", lacki_floor(problem, case.allowance_factor * width))
     kappa = variable("kappa", _kappas(case), "safety factor")
-    return xr.Dataset(dict(variables), sample_sizes(case.sizes()) | {"kappa": kappa})
+    return xr.Dataset(dict(variables) | floor, sample_sizes(case.sizes()) | {"kappa": kappa})
 
 
 def _run(case: Case, problem: Problem) -> Iterator[Record]:
@@ -53,6 +64,8 @@ def _run(case: Case, problem: Problem) -> Iterator[Record]:
             _sup_error(problem, lacki),
             _sup_error(problem, known),
             [_missed(problem, envelopes) for envelopes in with_margins],
+            crossing(lacki, problem.grid(COVERAGE_POINTS)),
+            _overshoot(problem, lacki, known),
         )
 
 
@@ -68,6 +81,12 @@ def _sup_error(problem: Problem, envelopes: Envelopes) -> float:
 
 
 def _missed(problem: Problem, envelopes: Envelopes) -> float:
-    points = problem.space.grid(COVERAGE_POINTS)
+    points = problem.grid(COVERAGE_POINTS)
     (lower, upper), truth = envelopes.bounds(points), problem.target(points)[:, None]
     return float(np.mean(np.maximum(lower - truth, truth - upper) > ROUNDING))
+
+
+def _overshoot(problem: Problem, lacki: Envelopes, known: Envelopes) -> float:
+    points = problem.grid(COVERAGE_POINTS)
+    (lower, upper), prediction = known.bounds(points), lacki.predict(points)
+    return float(np.maximum(lower - prediction, prediction - upper).max())

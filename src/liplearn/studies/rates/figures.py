@@ -10,26 +10,33 @@ from matplotlib.ticker import LogLocator
 from liplearn.analysis.regression import slope
 from liplearn.plotting.curves import THEORY, draw_curve, draw_exponents, draw_rate, mean_curve
 from liplearn.plotting.panels import Drawing, panels, shared_legend, wrapped_panels
+from liplearn.studies.convergence import floor_of
 from liplearn.studies.datasets import each_case, label
+from liplearn.studies.rates.claims import judged_errors
+from liplearn.studies.rates.law_figures import rates_distributions as rates_distributions
+from liplearn.studies.rates.law_figures import rates_laws as rates_laws
 
-OTHER_COLOURS = ["C4", "C5", "C9"]
+OTHER_COLOURS = ["C4", "C5", "C9", "C7", "C6"]
 
 
 def rates_curves(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     def curve(axes: Axes, name: str, case: xr.Dataset, style: dict[str, str]) -> pd.DataFrame:
-        table = mean_curve(case["sup_error"], case=name)
+        error = judged_errors(case)[0]
+        table = mean_curve(case[error], case=name, error=error)
         draw_curve(axes, table, **style)
-        if label(case, "role") != "control":
+        if level := floor_of(case, error):
+            axes.axhline(level, color="0.25", linestyle=":", linewidth=0.8, label="predicted floor")
+        elif label(case, "role") != "control":
             draw_rate(axes, table, label(case, "exponent"), label="predicted rate")
         return table
 
-    return _by_panel(results, curve, r"mean $\|\hat f_n - f\|_\infty$")
+    return _by_panel(results, curve, "mean sup error")
 
 
 def rates_scaled(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     def curve(axes: Axes, name: str, case: xr.Dataset, style: dict[str, str]) -> pd.DataFrame:
         rate = (np.log(case["n"]) / case["n"]) ** label(case, "exponent")
-        table = mean_curve(case["sup_error"] / rate, case=name)
+        table = mean_curve(case[judged_errors(case)[0]] / rate, case=name)
         draw_curve(axes, table, **style)
         return table
 
@@ -85,31 +92,42 @@ def _by_panel(
     for axes, (title, cases) in zip(grid, groups.items(), strict=True):
         tables += [curve(axes, name, results.sel(case=name), style) for name, style in cases]
         axes.set(title=title)
-        if not title.startswith("$"):
+        if "$" not in title:
             handles, labels = axes.get_legend_handles_labels()
             own = [
                 (h, text) for h, text in zip(handles, labels, strict=True) if text in dict(cases)
             ]
-            axes.legend(*zip(*own, strict=True), fontsize="x-small")
+            axes.legend(
+                *zip(*own, strict=True), fontsize="x-small", labelspacing=0.2, handlelength=1
+            )
     shared_legend(figure, columns=5, without=set(results["case"].values))
     return Drawing(figure, pd.concat(tables))
 
 
 def _groups(results: xr.Dataset) -> Iterator[tuple[str, list[tuple[str, dict[str, str]]]]]:
-    """A panel for each d and alpha of the grid, coloured by η; then the others, three a panel."""
+    """A panel for each target, d and alpha of the grid, coloured by η; then the others."""
     labels = results["case"].to_dataframe(name="name")
-    in_grid = labels.index.str.fullmatch(r"d\d-alpha[\d.]+-eta[\d.]+")
+    labels["family"] = labels["name"].str.extract(r"^((?:flat-|plane-)?d\d-alpha[\d.]+)-eta[\d.]+$")
+    in_grid = labels["family"].notna() & labels["family"].duplicated(keep=False)
     etas = sorted(labels["eta"][in_grid].unique())
-    for (d, alpha), group in labels[in_grid].groupby(["d", "alpha"], sort=False):
+    for (target, d, alpha), group in labels[in_grid].groupby(["target", "d", "alpha"], sort=False):
         styles = [
             (name, {"color": f"C{etas.index(eta)}", "label": rf"$\eta = {eta:g}$"})
             for name, eta in group["eta"].items()
         ]
-        yield rf"$d = {d}$, $\alpha = {alpha:g}$", styles
-    others = list(labels.index[~in_grid])
-    for start in range(0, len(others), 3):
-        names = others[start : start + 3]
-        styles = [
-            (name, {"color": OTHER_COLOURS[i], "label": name}) for i, name in enumerate(names)
-        ]
-        yield f"Other cases ({start // 3 + 1})", styles
+        yield rf"{target}, $d = {d}$, $\alpha = {alpha:g}$", styles
+    for kind, group in labels[~in_grid].groupby(_kinds(labels), sort=False):
+        for number, names in enumerate(np.array_split(group.index, -(-len(group) // 5))):
+            colours = zip(names, OTHER_COLOURS, strict=False)
+            styles = [(name, {"color": colour, "label": name}) for name, colour in colours]
+            yield kind + f" ({number + 1})" * bool(number), styles
+
+
+def _kinds(labels: pd.DataFrame) -> pd.Series:
+    kinds = {
+        "Controls": labels["role"] == "control",
+        "Other constants": labels["lipschitz_factor"] != 2,
+        "Other domains and norms": (labels["design"] != "uniform") | (labels["p"] < np.inf),
+        "Planes": labels["target"] == "plane",
+    }
+    return pd.Series(np.select(list(kinds.values()), list(kinds), "Other targets"), labels.index)
