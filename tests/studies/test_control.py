@@ -11,6 +11,7 @@ from liplearn.studies.control.settings import Case, Settings
 from liplearn.studies.control.simulation import simulate
 
 STEPS = 1100  # past the end of the first stretch
+OFF_REST = {"name": "constant", "value": 1e-6}
 
 
 def second_order(drift, start, period, gains, input_gain):
@@ -59,6 +60,10 @@ PLAIN = {
         {"plant": {"name": "contraction", "offset": 0.25}, "reference": "uniform"},
         contraction(),
     ),
+    "rotors": (
+        {"plant": {"name": "rotors", "offset": 0.25}, "reference": {"name": "uniform", "bound": 3}},
+        contraction(),
+    ),
 }
 
 
@@ -69,7 +74,7 @@ def plain_loop(case, plant, learner, seed):
     outputs = len(drift(state))
     for_signal, for_noise = loops.streams(seed)
     if case.reference.name == "uniform":
-        positions = for_signal.uniform(-1, 1, (STEPS + 2, outputs))
+        positions = case.signal().bound * for_signal.uniform(-1, 1, (STEPS + 2, outputs))
     else:
         positions = np.sin(0.05 * np.arange(STEPS + 2))[:, None]
     constants = (0, 2, law.high - law.low) if learner == "lacki" else (case.constant(), 2)
@@ -81,7 +86,8 @@ def plain_loop(case, plant, learner, seed):
             estimate = truth * (learner == "true_dynamics")
         else:
             observed = truth + law.draw(for_noise, outputs) - (law.low + law.high) / 2
-            estimate = model.step(state, observed).mean(axis=0)
+            seen = np.angle(np.exp(1j * state)) if case.plant.name == "rotors" else state
+            estimate = model.step(seen, observed).mean(axis=0)
         state, error = step(state, positions[n : n + 3], estimate)
         errors.append([abs(error).sum(), abs(truth - estimate).sum()])
     return np.transpose(errors)
@@ -94,7 +100,7 @@ def test_the_fast_loop_matches_a_plain_one(settings, plant):
     for learner in case.learners:
         plain = plain_loop(case, plant, learner, loops.SEEDS[1])
         # Without learning the contraction plant is chaotic, and soon magnifies rounding.
-        is_chaotic = (case.plant.name, learner) == ("contraction", "no_learning")
+        is_chaotic = not case.plant.build().is_linear and learner == "no_learning"
         sizes = [n for n in case.sizes() if n <= 100 or not is_chaotic]
         for name, errors in zip(["tracking_error", "prediction_error"], plain, strict=True):
             expected = loops.window_means(errors, sizes)
@@ -114,7 +120,13 @@ def results(tmp_path_factory):
         "diverging": {"role": "control", "plant": {"name": "pendulum", "k1": 2000}},
         "too-far": {"plant": "wing_rock", "reference": {"name": "constant", "value": 4.5}},
         "too-strong": {"control_limit": 1},
-        "broken-law": {"plant": "pendulum_as_printed"},
+        "broken-law": {
+            "plant": "pendulum_as_printed",
+            "reference": {"name": "constant", "value": 1e-4},
+        },
+        "barely-small": {"role": "extension", "lipschitz": 1.41},
+        "barely-unstable": {"role": "extension", "plant": {"name": "pendulum", "k1": 10.001}},
+        "slow": {"plant": {"name": "pendulum", "k1": 0.01}, "reference": OFF_REST},
     }
     section = {"steps": 2000, "replicates": 6, "cases": cases}
     return loops.results_of("control", section, tmp_path_factory.mktemp("control"))
@@ -129,19 +141,58 @@ def test_built_in_tests_are_supported_and_controls_are_contradicted(claims):
     claims = claims[claims["case"].isin(Settings().grid())]
     verdicts = claims.groupby(["role", "claim"])["verdict"].agg(set)
     for theorem in ["Theorem 19", "Corollary 21", "Theorem 24"]:
-        assert verdicts["test", theorem] == {"supported"}
+        too_short = {"inconclusive"} if theorem == "Theorem 24" else set()
+        assert verdicts["test", theorem] - too_short == {"supported"}
         assert verdicts["control", theorem] == {"contradicted"}
-    assert verdicts["test", "Loop assumptions"] == {"supported"}
+    assert verdicts["extension", "LACKI online"] == {"supported"}
     assert "control" not in set(claims[claims["case"] == "pendulum"]["role"])
 
 
-def test_each_check_along_the_runs_can_fail(claims):
-    failed = claims.query("claim == 'Loop assumptions' and verdict != 'supported'")
-    assert set(zip(failed["case"], failed["quantity"], strict=True)) == {
-        ("too-far", "largest state"),
-        ("too-strong", "largest control"),
-        ("broken-law", "recursion residual"),
+def test_built_in_loops_keep_their_identities(results):
+    names = [name for name, case in Settings().grid().items() if case.role == "test"]
+    runs = results.sel(case=names, learner="interpolation").max("replicate")
+    assert (runs["recursion_residual"] < 1e-14).all()
+    assert (runs["largest_control"] <= runs["control_limit"]).all()
+    assert (runs["largest_state"] <= runs["region"]).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "learner", "verdict", "note"),
+    [
+        ("rotors-0.9L", "interpolation", "contradicted", "f leaves the bounds"),
+        ("broken-law", "interpolation", "contradicted", "the error leaves its recursion"),
+        ("too-far", "interpolation", "inconclusive", "region"),
+        ("too-strong", "interpolation", "inconclusive", "control_limit"),
+        ("barely-small", "interpolation", "inconclusive", "below the plant's constant"),
+        ("slow", "no learning", "inconclusive", "the drift is not 0"),
+    ],
+)
+def test_a_falling_error_does_not_pass_a_near_miss(claims, name, learner, verdict, note):
+    rows = claims[(claims["case"] == name) & (claims["quantity"] == f"tracking error, {learner}")]
+    row = rows.query("rule == 'vanishes'").squeeze()
+    assert row["ci_low"] > row["predicted"]
+    assert row["verdict"] == verdict
+    assert note in row["note"]
+
+
+def test_a_barely_unstable_loop_is_not_supported(claims):
+    rows = claims.query("case == 'barely-unstable' and claim == 'Corollary 21'")
+    assert set(rows["verdict"]) <= {"contradicted", "inconclusive"}
+    assert len(rows)
+
+
+def test_the_rate_is_supported_only_where_the_state_meets_definition_10(tmp_path):
+    common = {"regular_sampling": True, "lipschitz": 3, "learners": ["interpolation"]}
+    cases = {
+        "angles": {"plant": "rotors", "reference": {"name": "uniform", "bound": np.pi}, **common},
+        "blurred": {"plant": "contraction", "reference": "uniform", **common},
     }
+    section = {"steps": 30_000, "replicates": 6, "include": [], "cases": cases}
+    claims = loops.claims_of(loops.results_of("control", section, tmp_path))
+    verdicts = claims.set_index(["claim", "case"])["verdict"]
+    assert verdicts["Definition 10"].to_dict() == {"angles": "supported", "blurred": "contradicted"}
+    assert verdicts["Theorem 24"].to_dict() == {"angles": "supported", "blurred": "inconclusive"}
+    assert "Definition 10" in claims["note"].iloc[-1]
 
 
 def test_errors_stall_where_the_equations_say(results):

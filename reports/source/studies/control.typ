@@ -34,8 +34,10 @@ Chowdhary and How, run in Euler steps under the corrected law of @corrections. T
 bounded, as the theorems ask, only on the region that a run stays in. The plant
 `contraction` is $x' = f(x) + u$ in the plane, with $f_1 = cos x_1 + sin x_2$ and
 $f_2 = cos x_2 + sin x_1$. Its law leaves $phi.alt(zeta) = c + lambda_phi.alt (tanh zeta_2, tanh zeta_1)$.
-Under a uniform reference its state fills a square, but with blurred edges, so it meets Definition
-10 only away from them. The metric is Euclidean, and the error at $n$ is the mean over the steps
+Under a uniform reference its state fills a square, but the tracking error blurs the edges, which
+breaks Definition 10. In `rotors` the same two states are angles, and the learner's input is their
+value in $[-pi, pi)^2$. A uniform reference on that square is independent of the tracking error, so
+the input is exactly uniform, under any model. The metric is Euclidean, and the error at $n$ is the mean over the steps
 from $0.7 n$ to $n$. The factor below is $lambda_phi.alt$, or the spectral radius of $M$.
 
 #ruled-table(
@@ -84,6 +86,16 @@ from $0.7 n$ to $n$. The factor below is $lambda_phi.alt$, or the spectral radiu
   The slope of #raw(row.case) is #measured(row), against #num(row.predicted).
 ]
 
+#finding("control", "Definition 10")
+Its measure takes the smallest box that holds a trial's later inputs, and the finest grid on which a
+cell expects 100 visits. No cell may be missed. On a grid half as fine, none may be missed from any
+orthant of the box ten steps earlier. This needs a random reference and some $3 times 10^4$ steps, and
+cannot see a blur that is much thinner than a cell.
+#for case in cases.filter(case => "least_density" in facts.at(case.name)) [
+  In #raw(case.name) the least density is #num(facts.at(case.name).least_density, digits: 2) of the
+  uniform one.
+]
+
 Interpolation is the test, and LACKI an extension. No learning is a control wherever the drift is
 not 0 along the reference. The mean of $norm(zeta - zeta_*)_1$ in the last window was:
 
@@ -98,20 +110,28 @@ not 0 along the reference. The mean of $norm(zeta - zeta_*)_1$ in the last windo
   )),
 )
 
-#finding("control", "Loop assumptions")
-These rows check, at every step of every trial under interpolation, that the control stays within
-its stated limit, and that the error recursion holds to rounding, relative to
-$1 + norm(zeta - zeta_*)_1$. If the drift is Lipschitz only on
-a region, they also check that the state stays inside.
+A falling error does not suffice. A row is contradicted if, at any step, the error leaves its
+recursion, or $f$ leaves the bounds that $L$ gives. It is at best inconclusive if $L$ is below the
+plant's constant, the factor is not below 1, the control passes its stated limit, or the state leaves
+the region on which the drift is Lipschitz.
 #for case in cases.filter(case => case.region != none) [
-  For #raw(case.name) the region is $norm(x)_oo <= #num(case.region)$.
+  For #raw(case.name) that region is $norm(x)_oo <= #num(case.region)$.
 ]
-#for case in cases.filter(case => case.role == "control") [
-  #let (largest_control, recursion_residual, ..) = facts.at(case.name)
-  #if largest_control == none [The control #raw(case.name) diverged.] else [
-    In the control #raw(case.name), $abs(u)$ reached #size(largest_control), and the relative
-    departure from the recursion #size(recursion_residual).
-  ]
+With $L < L^*$ the floor of the sup error only bounds the error in a loop, so no level is tested.
+
+== LACKI in the loop
+
+Let $lambda$ be the width of the noise. Then $L(n) <= L^*$, so LACKI's ceiling is at most that of
+$L^*$ on the same data, and its floor at least. The data agree with $L(n)$, so its own bounds do not
+cross. Its prediction therefore lies between the bounds of $L^*$. Those close in on $f$ along any
+bounded trajectory that does not anticipate the noise, including the one that LACKI steers: each of
+finitely many small cells needs only to see the noise near both of its bounds. So
+$EE norm(d_n) -> 0$, which is all that Theorem 19 and Corollary 21 ask of the learner, whether or not
+$L(n)$ reaches $L^*$. Theorem 24 follows where LACKI's own trajectory meets Definition 10.
+
+#let checks = of(claim: "LACKI online")
+#if checks == () [This run does not check the inequality.] else [
+  The inequality was checked at every step of every trial, with the plant's constant: #tally(checks).
 ]
 
 #plot("control_trajectories")

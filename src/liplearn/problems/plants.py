@@ -54,6 +54,10 @@ class Plant(ABC):
         The loop never uses it to step, and every run is checked against it.
         """
 
+    def learner_input(self, state: Floats) -> Floats:
+        """What the learner sees of the state. It has the same shape, and the same drift."""
+        return state
+
     def fixed_point(self) -> Floats:
         """ζ*, by Banach's iteration."""
         error = np.zeros((len(self.start), 1))
@@ -179,6 +183,17 @@ class Contraction(Plant):
         return self.offset + self.contraction * np.tanh(error)[::-1]
 
 
+class Rotors(Contraction):
+    """The same plant, whose state is two angles. The learner reads them between −π and π.
+
+    A reference that is uniform on that square is independent of the tracking error, so the angles
+    are uniform on it too, whatever the model. That meets Definition 10 up to the edges.
+    """
+
+    def learner_input(self, state: Floats) -> Floats:
+        return np.asarray((state + np.pi) % (2 * np.pi) - np.pi)
+
+
 class PlantChoice(Choice[Plant]):
     CONTRACT = Plant
     BUILT_IN = {
@@ -186,4 +201,5 @@ class PlantChoice(Choice[Plant]):
         "pendulum_as_printed": PendulumAsPrinted,
         "wing_rock": WingRock,
         "contraction": Contraction,
+        "rotors": Rotors,
     }

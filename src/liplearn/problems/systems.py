@@ -2,11 +2,15 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from liplearn.arrays import Floats, Integers
 from liplearn.problems.choice import Choice
+
+MAX_HORIZON = 1000  # beyond it, δ is too small for a float
 
 
 class System(ABC):
@@ -71,6 +75,35 @@ class Cliff(System):
         return np.asarray(np.maximum(plain, np.minimum(self.lipschitz * (past[0] - 1), 1)))
 
 
+class Tent(System):
+    """f(y) = δ + 2 dist(y, ½ℤ) with δ = ¼ / (2^horizon − 1). It ignores its input.
+
+    From 0, and under noise of ±½, the state modulo ½ is δ (2^k − 1) after k steps. So it hides
+    below ⅛ until step `horizon`, and is ¼ there. Without `noisy_state` the noise enters only the
+    observations, as in Section 6.
+    """
+
+    lipschitz = 2.0
+
+    def __init__(self, horizon: int = 10, noisy_state: bool = True) -> None:
+        if not isinstance(horizon, int) or not 1 <= horizon <= MAX_HORIZON:
+            raise ValueError(f"horizon must be a whole number between 1 and {MAX_HORIZON}")
+        if str(noisy_state).lower() not in ["true", "false"]:  # `--config` gives text
+            raise ValueError("noisy_state must be true or false")
+        self.noisy_state = str(noisy_state).lower() == "true"
+        self.period = 2 * (2**horizon - 1)
+        """½, as a multiple of δ."""
+
+    def __call__(self, past: Floats, inputs: Floats) -> Floats:
+        unit = 2 * self.period
+        return np.asarray(self.in_multiples(past[-1] * unit) / unit)
+
+    def in_multiples(self, state: NDArray[Any]) -> NDArray[Any]:
+        """f, in multiples of δ. On Python's integers it is exact."""
+        phase = state % self.period
+        return np.asarray(1 + 2 * np.minimum(phase, self.period - phase))
+
+
 class SystemChoice(Choice[System]):
     CONTRACT = System
-    BUILT_IN = {"saturating": Saturating, "cliff": Cliff}
+    BUILT_IN = {"saturating": Saturating, "cliff": Cliff, "tent": Tent}

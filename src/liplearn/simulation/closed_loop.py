@@ -11,19 +11,19 @@ from liplearn.problems.plants import Plant
 from liplearn.simulation.excitation import Excitation
 
 Model: TypeAlias = Callable[[Floats, Floats, Floats, Floats], None]
-"""Takes the state, the drift and the noise of each run, and writes its estimate of the drift."""
+"""Takes the input, the drift and the noise of each run, and writes its estimate of the drift."""
 
 
 def learning(learners: Learners) -> Model:
     """It predicts from earlier steps alone, and then observes the drift through the noise."""
-    return lambda state, drift, noise, estimate: learners.step(state, drift + noise, estimate)
+    return lambda seen, drift, noise, estimate: learners.step(seen, drift + noise, estimate)
 
 
-def true_dynamics(state: Floats, drift: Floats, noise: Floats, estimate: Floats) -> None:
+def true_dynamics(seen: Floats, drift: Floats, noise: Floats, estimate: Floats) -> None:
     estimate[...] = drift
 
 
-def no_learning(state: Floats, drift: Floats, noise: Floats, estimate: Floats) -> None:
+def no_learning(seen: Floats, drift: Floats, noise: Floats, estimate: Floats) -> None:
     estimate.fill(0)
 
 
@@ -40,6 +40,11 @@ class Stretch(NamedTuple):
     controls: Floats
     noise: Floats
     """Centred, and without the axis of the models, which all see the same."""
+
+    def samples(self, plant: Plant, lane: int) -> tuple[Floats, Floats]:
+        """What one model was given: its inputs, and the drift through the noise."""
+        inputs = plant.learner_input(self.states[:-1, :, lane].swapaxes(0, 1)).swapaxes(0, 1)
+        return inputs, self.drifts[:, :, lane] + self.noise
 
     def residuals(self, plant: Plant) -> Floats:
         """Each tracking error, less what the plant's error recursion makes of the one before."""
@@ -83,13 +88,14 @@ def _take_steps(
 ) -> None:
     states, references, drifts, estimates, controls, noise = stretch
     views = [
-        (model, states[:, :, lane], drifts[:, :, lane], estimates[:, :, lane])
+        (model, lane, drifts[:, :, lane], estimates[:, :, lane])
         for lane, model in enumerate(models)
     ]
     for n in range(len(noise)):
         state = states[n]
         drifts[n] = drift = plant.drift(state)
-        for model, its_states, its_drifts, its_estimates in views:
-            model(its_states[n], its_drifts[n], noise[n], its_estimates[n])
+        seen = plant.learner_input(state)
+        for model, lane, its_drifts, its_estimates in views:
+            model(seen[:, lane], its_drifts[n], noise[n], its_estimates[n])
         controls[n] = control = plant.control(state, references[n], feedforwards[n], estimates[n])
         states[n + 1] = plant.advance(state, drift, control)

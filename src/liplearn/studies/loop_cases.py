@@ -16,6 +16,11 @@ from liplearn.simulation.sizes import recorded_sizes
 from liplearn.studies.cases import Case, Replicates, Study
 
 Steps = Annotated[Count, Field(ge=STRETCH, le=10**7)]
+SHORT = 30_000  # steps, for built-in cases that are costly or that settle early
+
+
+def recorded_steps(last: int) -> list[int]:
+    return recorded_sizes(10, last, per_decade=4)
 
 
 class LoopCase(Case):
@@ -46,20 +51,19 @@ class LoopCase(Case):
         """A few steps of a few runs, on which a user's class can fail before any job starts."""
         return self.excitation(np.random.SeedSequence(0).spawn(5), steps=3)
 
-    def allowance(self) -> float:
-        """The width of the noise, which is LACKI's λ."""
+    def noise_width(self) -> float:
         noise = self.noise.build()
         return noise.high - noise.low
 
     def sizes(self) -> list[int]:
-        return recorded_sizes(10, self.steps, per_decade=4)
+        return recorded_steps(self.steps)
 
     def labels(self) -> dict[str, str | float]:
         exponent = 1 / (self.features() + self.noise.build().eta)
         return super().labels() | {
             "d": self.features(),
             "exponent": exponent,
-            "noise_width": self.allowance(),
+            "noise_width": self.noise_width(),
         }
 
     @field_validator("*")

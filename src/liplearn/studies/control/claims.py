@@ -1,31 +1,27 @@
-import math
 from collections.abc import Iterator
 
 import xarray as xr
 
-from liplearn.analysis.regression import Estimate, maximum, mean, recorded
-from liplearn.analysis.verdicts import Claim, Judge
+from liplearn.analysis.evidence import unless_exceeded, withheld
+from liplearn.analysis.regression import maximum, mean, recorded
+from liplearn.analysis.verdicts import Claim, Finding, Judge
 from liplearn.studies.datasets import each_case, has, label
 
-ASSUMPTIONS = "Loop assumptions"
+ESCAPES = {
+    "interpolation": ("escape", "f leaves the bounds"),
+    "lacki": ("lacki_escape", "it leaves the bounds of L*"),
+}
 
 
 def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
     for name, case in each_case(results):
         for learner, role in _roles(case).items():
-            errors = case["tracking_error"].sel(learner=learner)
-            quantity = f"tracking error, {learner.replace('_', ' ')}"
-            yield Claim(label(case, "theorem"), name, role, quantity, judge.vanishes(errors))
-            if label(case, "regular_sampling"):
-                finding = judge.rate(errors, label(case, "exponent"))
-                # The rate is stated for a contraction, and not for a stable matrix.
-                is_stated = role != "test" or label(case, "theorem") == "Theorem 19"
-                yield Claim(
-                    "Theorem 24", name, role if is_stated else "extension", quantity, finding
-                )
+            yield from _tracking(name, case.sel(learner=learner), role, judge)
     for name, case in each_case(results):
-        if label(case, "role") != "control":
-            yield from _assumptions(name, case, judge)
+        if "lacki" in _roles(case) and has(case, "lacki_escape"):
+            finding = judge.at_most(maximum(case["lacki_escape"]), judge.margins.rounding)
+            quantity = "prediction beyond the bounds of L*"
+            yield Claim("LACKI online", name, "extension", quantity, finding)
 
 
 def facts(results: xr.Dataset) -> dict[str, object]:
@@ -42,25 +38,58 @@ def _roles(case: xr.Dataset) -> dict[str, str]:
     return {learner: role for learner, role in roles.items() if learner in _learners(case)}
 
 
-def _assumptions(name: str, case: xr.Dataset, judge: Judge) -> Iterator[Claim]:
-    bounds = {
-        "largest_control": label(case, "control_limit"),
-        "recursion_residual": judge.margins.rounding,
+def _tracking(name: str, run: xr.Dataset, role: str, judge: Judge) -> Iterator[Claim]:
+    """`run` is one case under one learner."""
+    learner, errors = label(run, "learner").replace("_", " "), run["tracking_error"]
+    quantity, is_stated = f"tracking error, {learner}", label(run, "regular_sampling")
+    finding = _checked(judge.vanishes(errors), run, judge)
+    yield Claim(label(run, "theorem"), name, role, quantity, finding)
+
+    finding = _checked(judge.rate(errors, label(run, "exponent")), run, judge)
+    if has(run, "missed_cells") and not _broken_assumption(run):
+        regular = judge.at_most(maximum(run["missed_cells"]), 0)
+        missed = f"share of cells missed, {learner}"
+        yield Claim("Definition 10", name, role if is_stated else "extension", missed, regular)
+        if regular.verdict != "supported":
+            finding = withheld(finding, "the state does not meet Definition 10")
+    if is_stated:
+        # The rate is stated for a contraction, and not for a stable matrix.
+        is_proved = role != "test" or label(run, "theorem") == "Theorem 19"
+        yield Claim("Theorem 24", name, role if is_proved else "extension", quantity, finding)
+
+
+def _checked(finding: Finding, run: xr.Dataset, judge: Judge) -> Finding:
+    rounding = judge.margins.rounding
+    finding = unless_exceeded(
+        finding, run["recursion_residual"], rounding, "the error leaves its recursion"
+    )
+    escape, what = ESCAPES.get(label(run, "learner"), ("", ""))
+    if has(run, escape):
+        finding = unless_exceeded(finding, run[escape], rounding, what)
+    reason = _broken_assumption(run)
+    return withheld(finding, reason) if reason else finding
+
+
+def _broken_assumption(run: xr.Dataset) -> str | None:
+    learner, is_small = label(run, "learner"), run["lipschitz"] < run["plant_lipschitz"]
+    is_broken = {
+        "L is below the plant's constant": learner == "interpolation" and is_small,
+        "the drift is not 0 along the reference": learner == "no_learning",
+        "the error dynamics do not contract": run["contraction"] >= 1,
+        "the state leaves the plant's region": run["largest_state"].max() > run["region"],
+        "the control passes control_limit": run["largest_control"].max() > run["control_limit"],
     }
-    if math.isfinite(label(case, "region")):
-        bounds["largest_state"] = label(case, "region")
-    for check, bound in bounds.items():
-        finding = judge.at_most(_peak(case, check), bound)
-        yield Claim(ASSUMPTIONS, name, label(case, "role"), check.replace("_", " "), finding)
+    return next((reason for reason, holds in is_broken.items() if holds), None)
 
 
 def _facts_of(case: xr.Dataset) -> dict[str, object]:
     last = case["tracking_error"].sel(n=label(case, "steps")).mean("replicate")
+    run = case.sel(learner="interpolation")
     known: dict[str, object] = {
         "last_error": {learner: float(last.sel(learner=learner)) for learner in _learners(case)},
-        "largest_control": _peak(case, "largest_control").value,
-        "recursion_residual": _peak(case, "recursion_residual").value,
     }
+    if has(run, "least_density"):
+        known["least_density"] = float(run["least_density"].min())
     if has(case, "lacki_constant"):
         known["lacki_constant"] = float(case["lacki_constant"].mean())
     if has(case, "trial_error"):
@@ -75,8 +104,3 @@ def _facts_of(case: xr.Dataset) -> dict[str, object]:
 
 def _learners(case: xr.Dataset) -> list[str]:
     return list(recorded(case["tracking_error"])["learner"].values.astype(str))
-
-
-def _peak(case: xr.Dataset, check: str) -> Estimate:
-    """Over all trials and steps, under interpolation."""
-    return maximum(case[check].sel(learner="interpolation"))

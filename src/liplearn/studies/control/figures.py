@@ -72,7 +72,8 @@ def control_portraits(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
         x, y, errors = case["portrait_x"], case["portrait_y"], case["model_error"]
         axes.pcolormesh(x, y, errors, norm=scale, cmap="YlOrBr", rasterized=True)
         path = case["example_state"].sel(learner="interpolation", component=[0, 1]).values
-        line = "none" if label(case, "regular_sampling") else "-"
+        jumps = label(case, "regular_sampling") or label(case, "reference") == "uniform"
+        line = "none" if jumps else "-"
         axes.plot(*path.T, marker=".", markersize=1, linestyle=line, linewidth=0.6, color="C0")
         axes.plot(*path[0], "o", color="C0", markeredgecolor="white", markersize=5, label="start")
         cells = case[["portrait_x", "portrait_y", "model_error"]]

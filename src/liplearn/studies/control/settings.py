@@ -10,11 +10,13 @@ from liplearn.problems.signals import Signal, SignalChoice
 from liplearn.schema import Positive
 from liplearn.simulation.closed_loop import closed_loop, no_learning, planned
 from liplearn.simulation.excitation import STRETCH
+from liplearn.simulation.regularity import cells_per_axis
 from liplearn.studies.cases import Cost
-from liplearn.studies.loop_cases import LoopCase, LoopStudy
+from liplearn.studies.loop_cases import SHORT, LoopCase, LoopStudy
 
 Learner = Literal["interpolation", "lacki", "true_dynamics", "no_learning"]
 AT_REST = 1e-9
+MOST_WATCHED = 100 * STRETCH
 SECTION_6_1: dict[str, Any] = {
     "plant": PlantChoice.of("pendulum"),
     "reference": SignalChoice.of("constant", value=2 * math.pi),
@@ -29,7 +31,7 @@ class Case(LoopCase):
 
     plant: PlantChoice = PlantChoice.of("pendulum")
     """`pendulum`, `pendulum_as_printed`, `wing_rock` (each with the options `k1`, `k2`),
-    `contraction` (`contraction`, `offset`), or `module:name`."""
+    `contraction`, `rotors` (each with `contraction`, `offset`), or `module:name`."""
     reference: SignalChoice = SignalChoice.of("constant", value=1.0)
     """The position to follow: `constant` (option `value`), `sine` (`amplitude`, `frequency`),
     `step_response` (`value`, `frequency`, `damping`), `uniform` (`bound`), or `module:name`."""
@@ -59,6 +61,12 @@ class Case(LoopCase):
         states = references[STRETCH // 2 :].swapaxes(0, 1) - plant.fixed_point()[:, None, None]
         return bool(abs(plant.drift(states)).max() > AT_REST)
 
+    def watched_steps(self) -> int:
+        """How many of the last steps Definition 10 is measured on. Too few would tell nothing."""
+        steps = min(9 * self.steps // 10, MOST_WATCHED) // STRETCH * STRETCH
+        can_tell = cells_per_axis(max(steps - STRETCH, 0), self.features())  # the last may be short
+        return steps if can_tell and self.signal().is_random else 0
+
     def labels(self) -> dict[str, str | float]:
         plant = self.plant.build()
         return super().labels() | {
@@ -74,11 +82,12 @@ class Case(LoopCase):
 
     def cost(self, replicates: int) -> Cost:
         plant = self.plant.build()
-        per_search = 1e-7 * self.steps ** (0.33 if self.signal().is_random else 0.1)
+        per_search = 1e-7 * self.steps ** (0.33 if self.signal().is_random else 0.13)
         searches = 1 + 4 * ("lacki" in self.learners)
         per_step = 3e-5 + replicates * searches * per_search * plant.outputs
         row = 8e-6 * (self.features() + plant.outputs)
         megabytes = row * (4 * self.steps + 10 * STRETCH * len(self.learners))
+        megabytes += 16e-6 * self.features() * self.watched_steps()
         return Cost(1 + self.steps * per_step, 300 + replicates * megabytes)
 
     @field_validator("learners")
@@ -112,18 +121,28 @@ class Case(LoopCase):
 class Settings(LoopStudy[Case]):
     def grid(self) -> dict[str, Case]:
         def pendulum(**changes: Any) -> Case:
-            return Case(**SECTION_6_1 | changes)
+            return Case(**SECTION_6_1 | {"steps": SHORT} | changes)
 
         def contraction(offset: float = 0.0, **changes: Any) -> Case:
             plant = PlantChoice.of("contraction", offset=offset)
             # The law keeps |u| within |ξ| + |φ| + |f| + ē = 1 + (offset + ½) + 2 + ½.
             return Case(plant=plant, lipschitz=3, control_limit=4 + offset, **changes)
 
+        def rotors(**changes: Any) -> Case:
+            usual: dict[str, Any] = {
+                "lipschitz": 3,
+                "replicates": 12,
+                "learners": ["interpolation"],
+            }
+            plant, reference = PlantChoice.of("rotors"), SignalChoice.of("uniform", bound=math.pi)
+            return Case(plant=plant, reference=reference, regular_sampling=True, **usual | changes)
+
+        best = PlantChoice.of("rotors").build().lipschitz
         horizontal = SignalChoice.of("constant", value=math.pi / 2)
         # LACKI keeps every sample, so where the state keeps moving it costs several times the rest.
         without_lacki = ["interpolation", "true_dynamics", "no_learning"]
         return {
-            "pendulum": pendulum(),
+            "pendulum": Case(**SECTION_6_1),
             "pendulum-horizontal": pendulum(reference=horizontal),
             "pendulum-sine": pendulum(reference=SignalChoice.of("sine"), learners=without_lacki),
             "wing-rock": Case(
@@ -131,12 +150,24 @@ class Settings(LoopStudy[Case]):
                 reference=SignalChoice.of("step_response"),
                 noise=NoiseChoice.of("power", bound=0.2),
                 lipschitz=5,
+                steps=SHORT,
             ),
-            "contraction-offset": contraction(offset=0.25),
+            "contraction-offset": contraction(offset=0.25, steps=SHORT),
+            # Its state has blurred edges, so it shows that the measure of Definition 10 can fail.
             "contraction-random": contraction(
-                reference=SignalChoice.of("uniform"),
-                regular_sampling=True,
-                learners=without_lacki,
+                reference=SignalChoice.of("uniform"), learners=without_lacki, replicates=12
+            ),
+            "rotors": rotors(learners=without_lacki),
+            "rotors-eta2": rotors(noise=NoiseChoice.of("power", eta=2)),
+            "rotors-1.1L": rotors(
+                lipschitz=1.1 * best, learners=["interpolation", "lacki"], steps=SHORT
+            ),
+            "rotors-0.9L": rotors(role="control", lipschitz=0.9 * best, steps=SHORT),
+            "pendulum-half-L": pendulum(
+                role="control",
+                reference=horizontal,
+                lipschitz=PlantChoice.of("pendulum").build().lipschitz / 2,
+                learners=["interpolation"],
             ),
             "pendulum-as-printed": pendulum(
                 role="control",

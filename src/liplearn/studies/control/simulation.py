@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import xarray as xr
@@ -15,8 +16,11 @@ from liplearn.simulation.closed_loop import (
     no_learning,
     true_dynamics,
 )
+from liplearn.simulation.excitation import STRETCH
+from liplearn.simulation.regularity import regularity
 from liplearn.simulation.windows import WindowMeans, highest, one_norm
-from liplearn.studies.control.settings import Case
+from liplearn.simulation.witness import Witness
+from liplearn.studies.control.settings import Case, Learner
 from liplearn.studies.datasets import variable
 
 PORTRAIT_CELLS = 48
@@ -30,7 +34,7 @@ CHECKS = {
 def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
     plant, sizes = case.plant.build(), case.sizes()
     metric, zeros = Metric(case.features()), np.zeros((len(seeds), plant.outputs))
-    lacki = metric.learners(zeros, case.allowance())
+    lacki = metric.learners(zeros, case.noise_width())
     models = {
         "interpolation": learning(metric.learners(zeros + case.constant())),
         "lacki": learning(lacki),
@@ -42,6 +46,16 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
     peaks = np.zeros((len(CHECKS), *lanes))
     fixed_point = plant.fixed_point()[:, None, None]
     variables: dict[str, xr.Variable] = {}
+    # Interpolation's own bounds must hold f, and those of the plant's constant must hold LACKI.
+    constants = {"interpolation": case.constant(), "lacki": plant.lipschitz}
+    witnesses: dict[Learner, Witness] = {
+        learner: Witness(metric, zeros + constants[learner], case.noise_width())
+        for learner in case.learners
+        if learner in constants
+    }
+    late_inputs: dict[Learner, deque[Floats]] = {
+        learner: deque(maxlen=case.watched_steps() // STRETCH) for learner in witnesses
+    }
 
     excitation = case.excitation(seeds, case.steps)
     with np.errstate(over="ignore", invalid="ignore"):  # runs may diverge
@@ -52,6 +66,12 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
             residuals = stretch.residuals(plant) / (1 + distances[1:, None])
             checked = stretch.controls, stretch.states, residuals
             peaks = np.maximum(peaks, [highest(abs(values)) for values in checked])
+            for learner, witness in witnesses.items():
+                lane = case.learners.index(learner)
+                inputs, observed = stretch.samples(plant, lane)
+                held = stretch.estimates if learner == "lacki" else stretch.drifts
+                witness.watch(inputs, observed, held[:, :, lane])
+                late_inputs[learner].append(inputs.copy())
             if not variables:
                 variables, steps = _opening(case, plant, stretch, distances), len(distances)
 
@@ -62,9 +82,19 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
     }
     for (name, long_name), peak in zip(CHECKS.items(), peaks, strict=True):
         variables[name] = variable("learner replicate", peak, long_name)
+    variables["escape"] = variable(
+        "replicate", witnesses["interpolation"].escape, "furthest that f lay outside the bounds"
+    )
+    if case.watched_steps():
+        variables |= _regularity(case, late_inputs, len(seeds))
     if "lacki" in case.learners:
-        constants = lacki.lipschitz.max(axis=1)
-        variables["lacki_constant"] = variable("replicate", constants, "LACKI's last constant")
+        variables["lacki_escape"] = variable(
+            "replicate",
+            witnesses["lacki"].escape,
+            "furthest that LACKI lay outside the bounds of L*",
+        )
+        learned = lacki.lipschitz.max(axis=1)
+        variables["lacki_constant"] = variable("replicate", learned, "LACKI's last constant")
     coordinates = {
         "n": variable("n", sizes, "last step of the window"),
         "step": variable("step", range(steps), "step"),
@@ -72,6 +102,23 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
         "component": variable("component", range(case.features()), "component of the state"),
     }
     return xr.Dataset(variables, coordinates).transpose("replicate", ...)
+
+
+def _regularity(
+    case: Case, late_inputs: Mapping[Learner, Sequence[Floats]], runs: int
+) -> dict[str, xr.Variable]:
+    measured = np.full((len(case.learners), runs, 2), np.nan)
+    for learner, stretches in late_inputs.items():
+        measured[case.learners.index(learner)] = [
+            regularity(np.concatenate([inputs[..., run] for inputs in stretches]))
+            for run in range(runs)
+        ]
+    return {
+        "missed_cells": variable("learner replicate", measured[..., 0], "share of cells missed"),
+        "least_density": variable(
+            "learner replicate", measured[..., 1], "least density of a cell, over the uniform one"
+        ),
+    }
 
 
 def _opening(
@@ -91,8 +138,8 @@ def _opening(
             "step replicate", distances[:, 0], "‖ζ − ζ*‖₁ under interpolation"
         )
     if case.features() == 2 and np.isfinite(states[..., 0]).all():
-        observed = stretch.drifts[..., 0, 0] + stretch.noise[..., 0]
-        variables |= _portrait(plant, case.constant(), states[:-1, :, 0], observed)
+        inputs, observed = stretch.samples(plant, 0)
+        variables |= _portrait(plant, case.constant(), inputs[..., 0], observed[..., 0])
     return variables
 
 
@@ -105,7 +152,8 @@ def _portrait(
     margin = 0.1 * np.maximum(np.ptp(states, axis=0), 1)
     ticks = np.linspace(states.min(axis=0) - margin, states.max(axis=0) + margin, PORTRAIT_CELLS)
     grid = np.stack(np.meshgrid(*ticks.T), axis=-1).reshape(-1, 2)
-    errors = one_norm(plant.drift(grid.T).T - model.predict(grid)).reshape(PORTRAIT_CELLS, -1)
+    estimates = model.predict(np.ascontiguousarray(plant.learner_input(grid.T).T))
+    errors = one_norm(plant.drift(grid.T).T - estimates).reshape(PORTRAIT_CELLS, -1)
     return {
         "portrait_x": variable("column", ticks[:, 0], "first component of the state"),
         "portrait_y": variable("row", ticks[:, 1], "second component of the state"),

@@ -2,15 +2,39 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 
-from liplearn.plotting.curves import draw_curve, draw_rate, mean_curve
-from liplearn.plotting.panels import Drawing, case_panels
+from liplearn.plotting.curves import THEORY, draw_curve, draw_rate, mean_curve
+from liplearn.plotting.panels import Drawing, case_panels, nothing_to_show
 from liplearn.studies.datasets import each_case, has, label
+from liplearn.theory.online import tent_error
 
 ESTIMATES = ["mean", "low", "high"]
 
 
 def online_errors(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
-    return case_panels(dict(each_case(results)), _draw, "step $n$", "one-step error")
+    # The error on one tent map becomes exactly 0, which a logarithmic axis cannot show.
+    cases = {name: case for name, case in each_case(results) if not has(case, "horizon_error")}
+    if not cases:
+        return nothing_to_show("Only tent maps were run.")
+    return case_panels(cases, _draw, "step $n$", "one-step error")
+
+
+def online_counterexample(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
+    def draw(axes: Axes, case: xr.Dataset) -> pd.DataFrame:
+        names = {
+            "horizon_error": "at step $n$, for $f_n$",
+            "time_average": "average up to step $n$",
+        }
+        curves = [mean_curve(case[name], quantity=name) for name in names]
+        for curve, legend in zip(curves, names.values(), strict=True):
+            draw_curve(axes, curve, x="horizon", label=legend)
+        if label(case, "lipschitz_factor") == 1:
+            axes.axhline(tent_error(label(case, "noisy_state")), label="predicted limit", **THEORY)
+        return pd.concat(curves)
+
+    cases = {name: case for name, case in each_case(results) if has(case, "horizon_error")}
+    if not cases:
+        return nothing_to_show("No tent map was run.")
+    return case_panels(cases, draw, "step $n$", "mean error")
 
 
 def _draw(axes: Axes, case: xr.Dataset) -> pd.DataFrame:
