@@ -73,8 +73,8 @@ enters the state for Corollary 9, and only the observations for Corollary 18.
   $z_(k+1) = delta + 2 z_k$ up to step $n$, and $z_k = delta (2^k - 1)$. The first $n$ samples have
   $z_k < 1 \/ 8$, and the next query has $z_n = 1 \/ 4$, where $f_n = delta + 1 \/ 2$.
 + At that query, a sample at $z_k$ on the same tooth and with the noise $e_k$ offers the ceiling
-  $delta + 1 \/ 2 + e_k$ and the floor $delta - 1 \/ 2 + 4 z_k + e_k$. A sample on another tooth is more
-  than $1 \/ 4$ away, and offers a floor below $delta + 1 \/ 4$.
+  $delta + 1 \/ 2 + e_k$ and the floor $delta - 1 \/ 2 + 4 z_k + e_k$. A sample on another tooth is at
+  least $1 \/ 4$ away, and offers a floor below $delta + 1 \/ 4$.
 + So the floor is at most $delta + 1 \/ 2$. Once one sample on that tooth has had $e_k = -1 \/ 2$, the
   ceiling is $delta$, and the prediction at most $delta + 1 \/ 4$. The error is then at least $1 \/ 4$,
   and the chance of this tends to 1.

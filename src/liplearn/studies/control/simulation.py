@@ -138,8 +138,8 @@ def _opening(
             "step replicate", distances[:, 0], "‖ζ − ζ*‖₁ under interpolation"
         )
     if case.features() == 2 and np.isfinite(states[..., 0]).all():
-        inputs, observed = stretch.samples(plant, 0)
-        variables |= _portrait(plant, case.constant(), inputs[..., 0], observed[..., 0])
+        _, observed = stretch.samples(plant, 0)
+        variables |= _portrait(plant, case.constant(), states[:-1, :, 0], observed[..., 0])
     return variables
 
 
@@ -148,12 +148,15 @@ def _portrait(
 ) -> dict[str, xr.Variable]:
     """The error of the model that these samples give, on a grid around them."""
     model = Envelopes(Metric(2), np.full(plant.outputs, lipschitz))
-    model.extend(np.ascontiguousarray(states), np.ascontiguousarray(observed))
+
+    def seen(rows: Floats) -> Floats:
+        return np.ascontiguousarray(plant.learner_input(rows.T).T)
+
+    model.extend(seen(states), np.ascontiguousarray(observed))
     margin = 0.1 * np.maximum(np.ptp(states, axis=0), 1)
     ticks = np.linspace(states.min(axis=0) - margin, states.max(axis=0) + margin, PORTRAIT_CELLS)
     grid = np.stack(np.meshgrid(*ticks.T), axis=-1).reshape(-1, 2)
-    estimates = model.predict(np.ascontiguousarray(plant.learner_input(grid.T).T))
-    errors = one_norm(plant.drift(grid.T).T - estimates).reshape(PORTRAIT_CELLS, -1)
+    errors = one_norm(plant.drift(grid.T).T - model.predict(seen(grid))).reshape(PORTRAIT_CELLS, -1)
     return {
         "portrait_x": variable("column", ticks[:, 0], "first component of the state"),
         "portrait_y": variable("row", ticks[:, 1], "second component of the state"),
