@@ -150,9 +150,9 @@ def test_a_compacted_model_gives_the_same_answers_and_goes_on_learning(model):
     small = model.fit(X[:2900], y[:2900]).compact()
     assert len(small.kept_rows_) < 2850
     assert not hasattr(model, "kept_rows_")
+    small = pickle.loads(pickle.dumps(small))
     for each in model, small:
         each.partial_fit(X[2900:], y[2900:])
-    small = pickle.loads(pickle.dumps(small))
     np.testing.assert_array_equal(small.predict(Q), model.predict(Q))
     for radius in [None, 0.2]:
         np.testing.assert_array_equal(*(each.predict_bounds(Q, radius) for each in (small, model)))

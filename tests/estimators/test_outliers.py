@@ -5,16 +5,9 @@ from itertools import combinations
 import formulas
 import numpy as np
 import pytest
+from refuted import refuted_rows
 
 from liplearn import LipschitzInterpolator, RefutedConstants, SlopeInterpolator
-
-
-def refuted_rows(model):
-    try:
-        model.predict_bounds(np.zeros((1, model.n_features_in_)))
-    except RefutedConstants as refuted:
-        return refuted.rows
-    return None
 
 
 def most_disjoint(edges):

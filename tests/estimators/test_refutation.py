@@ -4,9 +4,10 @@ import formulas
 import numpy as np
 import pandas as pd
 import pytest
+from refuted import refuted_rows
 from scipy.spatial.distance import cdist
 
-from liplearn import LipschitzInterpolator, RefutedConstants
+from liplearn import LipschitzInterpolator
 
 METRICS = [
     {},
@@ -16,14 +17,6 @@ METRICS = [
     {"metric": cdist, "alpha": 0.5},
 ]
 KINDS = ["f8", "f4", "f2"]
-
-
-def refuted_rows(model):
-    try:
-        model.predict_bounds(np.zeros((1, model.n_features_in_)))
-    except RefutedConstants as refuted:
-        return refuted.rows
-    return None
 
 
 def frame(table, kinds):

@@ -142,6 +142,15 @@ def test_a_loaded_model_stays_compacted_and_still_counts_its_outliers(model):
         loaded.partial_fit(X[5:6], [-9]).predict_bounds(QUERIES)
 
 
+def test_a_clipped_regressor_is_saved_if_its_parts_can_be():
+    model = liplearn.ClippedRegressor(TunedInterpolator(), SlopeInterpolator([(0, 1)] * 2, 0.1))
+    assert_same(loaded := reloaded(model.fit(X, y)), model, QUERIES)
+    assert loaded.feature_names_in_.tolist() == NAMES
+    with pytest.raises(ValueError, match=r"model\.regressor is a Ridge"):
+        liplearn.save(model.set_params(regressor=Ridge()).fit(X, y), "refused.nc")
+    assert not Path("refused.nc").exists()
+
+
 def test_the_constants_are_those_of_the_fit_though_their_array_was_changed():
     model = LipschitzInterpolator(2, 0.1, scale=np.ones(2)).fit(X[:60], y[:60])
     model.scale[0] = 9

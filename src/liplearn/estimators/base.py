@@ -93,7 +93,7 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
         rounding = fit.rounding.with_run(len(fit.envelopes), coarse)
         columns = self.n_features_in_ + outputs
 
-        is_unchanged = all(map(is_, fit.parameters, self._parameters()))
+        is_unchanged = self._has_parameters_of(fit)
         if not is_unchanged:
             self._refuse_if_compacted("take up new parameters")
         if is_unchanged and (
@@ -232,6 +232,13 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
     def _parameters(self) -> tuple[object, ...]:
         return tuple([getattr(self, name) for name in self._PARAMETERS])
 
+    def _has_parameters_of(self, fit: Fit) -> bool:
+        """A number counts by its value, since pickling makes a new object of it."""
+        return all(map(is_, fit.parameters, now := self._parameters())) or all(
+            old is new or (isinstance(old, Real) and isinstance(new, Real) and old == new)
+            for old, new in zip(fit.parameters, now, strict=True)
+        )
+
     def _refit(
         self, points: Floats, values: Floats, rounding: Rounding, like: Fit | None = None
     ) -> None:
@@ -262,13 +269,13 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
 
     def _refit_release_0_1(self, **old: Any) -> None:
         """Its pickles have an index, the noise as two rows, and one precision for all values."""
-        (X, y), (own_parameter, _, *others) = old["index"].samples(), old["parameters"]
-        noise_bound = None if old["noise"] is None else old["noise"].T
+        X, y = old["index"].samples()
         kinds = [kind for kind in COARSEST_LAST if np.finfo(kind).eps == old["precision"]]
         coarse = {column: kind for kind in kinds for column in range(X.shape[1] + y.shape[1])}
         # Parameters that came later are last, and have their defaults.
-        parameters = own_parameter, noise_bound, *others, *self._parameters()[7:]
+        parameters = *old["parameters"], *self._parameters()[7:]
         settings = dict(zip(self._PARAMETERS, parameters, strict=True))
+        settings["noise_bound"] = None if old["noise"] is None else old["noise"].T
         y = y.reshape(-1, *old["output_shape"])
         self._fit_with(X, y, Rounding(coarse), parameters, settings)
 

@@ -4,7 +4,6 @@ The entries are the format, and must open in every later release. So an attribut
 keeps its entry, and a new one needs a value for the files that lack it.
 """
 
-from operator import is_
 from pkgutil import resolve_name
 from typing import Any
 
@@ -56,7 +55,7 @@ def is_fitted(model: object) -> bool:
 
 def fitted_state(model: Any) -> dict[str, Any]:
     state = {name.strip("_"): getattr(model, name) for name in _attributes(model)}
-    if hasattr(model, "feature_names_in_"):
+    if "feature_names_in_" in vars(model):  # and not a property, which reads those of a part
         state["feature_names_in"] = model.feature_names_in_.tolist()
     return state | _envelope_state(model) if isinstance(model, EnvelopeRegressor) else state
 
@@ -93,7 +92,7 @@ def _envelope_state(model: Any) -> dict[str, Any]:
         "first_rows": np.array([first_row for first_row, _ in fit.rounding.runs]),
         "bits": bits,
         **fit.settings,
-        "parameters_changed": not all(map(is_, fit.parameters, model._parameters())),
+        "parameters_changed": not model._has_parameters_of(fit),
     }
     if steepest := getattr(model, "_steepest", None):
         state |= {"lipschitz": envelopes.lipschitz, "slopes": steepest._slopes}

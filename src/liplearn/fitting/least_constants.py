@@ -13,7 +13,7 @@ from liplearn.fitting.bounds import input_noise
 from liplearn.fitting.task import FitTask
 
 MOST_ROWS = 20_000  # each constant costs a query at every row
-SLOPES = np.geomspace(0.03, 300, 41)  # as shares of the target's range over the inputs' diameter
+CONSTANTS, WIDEST_RATIO = 50, 1e10
 
 
 class LeastConstants(NamedTuple):
@@ -38,7 +38,11 @@ def least_constants(table: Table, task: FitTask) -> LeastConstants:
     ends = [outliers, -1 - outliers]
     rise = np.ptp(np.sort(y, axis=0)[ends]) or 1.0
     run = metric.lengths(np.ptp(np.sort(X, axis=0)[ends], axis=0)) or 1.0
-    constants = np.union1d(SLOPES * rise / run, [task.lipschitz] if task.lipschitz else [])
+    # From where the slope hardly matters, to where no pair but a repeat needs any noise.
+    least = 0.03 * rise / run
+    (steepest,), _ = envelopes.steepest(np.zeros(1), np.array([10 * least]), 0, False)
+    grid = np.geomspace(least, min(1.001 * steepest, WIDEST_RATIO * least), CONSTANTS)
+    constants = np.union1d(grid, [task.lipschitz] if task.lipschitz else [])
     noise_bounds = []
     for constant in constants:
         ceiling, floor = envelopes.at(X, radius if radius.any() else None, 1, np.array([constant]))
