@@ -33,8 +33,8 @@ control:
   include: [pendulum, pendulum-horizontal, contraction-random, pendulum-unstable]
 
 safety:
-  replicates: 8
-  steps: 160
+  replicates: 4
+  steps: 400
   include: [pendulum, narrow-slopes, floor, floor-short-arms]
 
 measurements:
