@@ -194,7 +194,7 @@ def test_lacki_does_not_depend_on_the_constant_of_its_case(results):
 def test_too_small_a_lambda_leaves_the_error_of_one_sample(results):
     floors = loops.claims_of(results).query("claim == 'Error floor'").set_index("case")
     assert floors["measured"]["half-lambda"] == pytest.approx(0.25, rel=0.1)
-    assert floors["note"]["0.9lambda"] == "still rising towards it"
+    assert floors["note"]["0.9lambda"] == "still nearing it"
 
 
 def test_the_printed_corollaries_fail_on_tent_maps_and_the_weaker_ones_hold(tmp_path):

@@ -105,11 +105,7 @@ def _lacki(name: str, case: xr.Dataset, judge: Judge) -> Iterator[Claim]:
     finding = withheld(finding, "λ is not the width of the noise")
     yield Claim(LACKI, name, label(case, "role"), "error", finding)
     if factor < 1 and label(case, "regular_sampling"):  # so that the samples come ever closer
-        errors, level = case["lacki_error"], label(case, "neighbour_error")
-        finding = judge.stops_at(errors, level)
-        is_below = finding.verdict == "contradicted" and finding.measured < level
-        if is_below and judge.vanishes(level - errors).verdict != "contradicted":
-            finding = replace(finding, verdict="inconclusive", note="still rising towards it")
+        finding = judge.stops_at(case["lacki_error"], label(case, "neighbour_error"))
         yield Claim(FLOOR, name, "test", "LACKI's error", finding)
 
 
