@@ -121,7 +121,7 @@ class Case(LoopCase):
 class Settings(LoopStudy[Case]):
     def grid(self) -> dict[str, Case]:
         def pendulum(**changes: Any) -> Case:
-            return Case(**SECTION_6_1 | {"steps": SHORT} | changes)
+            return Case.model_validate(SECTION_6_1 | {"steps": SHORT} | changes)
 
         def contraction(offset: float = 0.0, **changes: Any) -> Case:
             plant = PlantChoice.of("contraction", offset=offset)
