@@ -1,12 +1,12 @@
-"""Lipschitz networks, in JAX and Optax."""
+"""Lipschitz networks, in JAX."""
 
 import os
 import sys
 from importlib.util import find_spec
 
-if not (find_spec("jax") and find_spec("optax")):
+if not find_spec("jax"):
     raise ModuleNotFoundError(
-        "Lipschitz networks need JAX and Optax. Install them with: pip install '.[neural]'"
+        "Lipschitz networks need JAX. Install it with: pip install '.[neural]'"
     )
 
 # XLA spreads even tiny products over every core, which is slower and costs thrice the CPU time.

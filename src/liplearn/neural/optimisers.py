@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import jax
 import jax.numpy as jnp
 
-from liplearn.neural.layers import Array, Kind, Parameters
+from liplearn.neural.layers import Array, Kind, Parameters, gain
 
 MOMENTUM, SANDWICH_MOMENTUM = 0.9, 0.98
 MEMORY = 0.99  # of the mean squared gradient
@@ -26,7 +26,8 @@ class Stride(NamedTuple):
 
 
 PAIR = Stride(64.0, 0.1)  # over both matrices; the retraction converges from this far
-BIAS = Stride(7.0, 0.02)  # for the typical entry; longer steps kill units
+BIAS = Stride(1.3, 0.02)  # for the typical entry; longer steps kill units
+SPREADS = 1.0, 5.5  # the limits to the size of the hidden values, by which a bias's steps grow
 GAIN = Stride(4.0, 0.02)  # with longer steps it can fall to 0, where nothing is learned
 
 
@@ -42,7 +43,12 @@ def no_moments(kind: Kind, parameters: Parameters) -> Moments:
 
 
 def stepped(
-    kind: Kind, parameters: Parameters, moments: Moments, gradient: Parameters, rate: Array
+    kind: Kind,
+    parameters: Parameters,
+    bound: Array,
+    moments: Moments,
+    gradient: Parameters,
+    rate: Array,
 ) -> tuple[Parameters, Moments]:
     momentum = SANDWICH_MOMENTUM if kind == "sandwich" else MOMENTUM
     mean, square, steps = moments = Moments(
@@ -55,7 +61,8 @@ def stepped(
     if kind == "sandwich":
         lengths = _squares(kind, mean)
         pairs = list(map(PAIR.scale, scales.matrices, lengths.matrices))
-        biases = list(map(BIAS.scale, scales.biases, lengths.biases))
+        spread = jnp.clip(gain(parameters, bound).max() ** 0.5, *SPREADS)
+        biases = list(map(BIAS.scale, [spread * each for each in scales.biases], lengths.biases))
         scales = Parameters(pairs, pairs, biases, GAIN.scale(scales.log_gain, lengths.log_gain))
     return jax.tree.map(lambda p, scale, m: p - scale * m, parameters, scales, mean), moments
 

@@ -80,7 +80,7 @@ def _descend(
     def step(index: Array, state: Any) -> Any:
         parameters, moments = state
         gradient = jax.grad(objective)(parameters, *(batch[index] for batch in batches))
-        return stepped(kind, parameters, moments, gradient, rates[index])
+        return stepped(kind, parameters, bound, moments, gradient, rates[index])
 
     def block(index: Array, state: Any) -> Any:
         # Steps past the last have a rate of 0.
