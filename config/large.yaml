@@ -27,5 +27,9 @@ measurements:
   replicates: 20
 
 universality:
-  replicates: 100
-  max_size: 131072
+  replicates: 24
+  max_size: 1048576
+  cases:
+    step-parts-wide: {process: step, loss: squared, experiment: parts, width: 128, max_size: 262144}
+    sparse-wide: {process: sparse, forecasters: [paper], width: 128}
+    step-wide: {process: step, loss: squared, forecasters: [paper, power], width: 128}

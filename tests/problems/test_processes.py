@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 from scipy.stats import ks_2samp
+from sklearn.neighbors import KNeighborsRegressor
 from tent_example import tent
 
 from liplearn import LipschitzRegressor
 from liplearn.estimators.losses import Loss
 from liplearn.estimators.strategy import windows_of
-from liplearn.problems.processes import ProcessChoice, Sine, Step, Sticky
+from liplearn.problems.processes import Fading, ProcessChoice, Sine, Step, Sticky
 
 PROCESSES = {**ProcessChoice.BUILT_IN, "tent": tent}
 LOSSES = [Loss("absolute"), Loss("pinball", 0.75), Loss("pinball", 0.2), Loss("squared")]
@@ -62,7 +63,14 @@ class TestTheContract:
     @pytest.mark.parametrize("loss", LOSSES, ids=str)
     def test_the_best_constant_is_the_steepest_slope(self, drawn, loss):
         process, _, windows, _ = drawn
-        moved = np.clip(windows + np.random.default_rng(0).normal(0, 1e-3, windows.shape), 0, 1)
+        # Along the gradient of the first output too, which chance misses in a long window.
+        nudges = [
+            process.best_forecast(windows + step, loss) for step in 1e-6 * np.eye(process.inputs)
+        ]
+        gradients = (np.array(nudges) - process.best_forecast(windows, loss))[..., 0].T / 1e-6
+        moves = np.random.default_rng(0).normal(0, 1e-3, windows.shape)
+        moves[::2] = moves[::2] / 100 + 1e-3 * gradients[::2]
+        moved = np.clip(windows + moves, 0, 1)
         rises = process.best_forecast(moved, loss) - process.best_forecast(windows, loss)
         steepest = np.max(np.linalg.norm(rises, axis=1) / np.linalg.norm(moved - windows, axis=1))
         constant = process.best_constant(loss)
@@ -79,6 +87,18 @@ def test_optimal_risks_equal_their_closed_forms():
         0.9 / 192 + 0.1 / 12 + 0.09 * variance
     )
     assert Sticky().optimal_risk(Loss("squared")) == pytest.approx(11 / 270)
+
+
+def test_the_best_mean_of_a_short_window_is_as_good_as_a_regression_on_it():
+    process, rng = Fading(), np.random.default_rng(0)
+    windows = process.sample(4000, process.window, rng)[:, ::-1, 0]
+    means, floors = process.best_forecast(windows, Loss("squared")), []
+    for seen in (windows[:, :1], windows[:, :2], windows[:, :4]):
+        floors.append(np.mean((means - process.best_mean(seen, rng)) ** 2))
+        rival = KNeighborsRegressor(40).fit(seen[::2], means[::2]).predict(seen[1::2])
+        rivals = np.mean((means[1::2] - rival) ** 2)
+        assert rivals / (1.2 if seen.shape[1] == 1 else np.inf) < floors[-1] < 1.1 * rivals
+    assert floors[0] > 3 * floors[1] > 15 * floors[2] > 0
 
 
 def test_a_quantile_without_a_known_constant_is_refused():

@@ -8,20 +8,24 @@ import pytest
 import tent_example
 import xarray as xr
 import yaml
+from loops import claims_of, results_of
 from scipy.stats import wasserstein_distance_nd
 from workflows import run_with
 
+from liplearn import LipschitzRegressor
 from liplearn.analysis.margins import Margins
 from liplearn.analysis.verdicts import Judge
 from liplearn.estimators.losses import Loss
-from liplearn.problems.processes import Sine
-from liplearn.studies.universality import FIGURES, claims, figures
+from liplearn.problems.processes import Sine, Step
+from liplearn.studies.universality import FIGURES, claims, figures, parts
+from liplearn.studies.universality.best import best_in_class
 from liplearn.studies.universality.forecasters import (
     Forecasters,
     LinearForecaster,
     NeighbourForecaster,
 )
 from liplearn.studies.universality.mixing import wasserstein
+from liplearn.studies.universality.reading import runs, step_floors
 from liplearn.studies.universality.settings import Case, Settings
 from liplearn.studies.universality.simulation import simulate
 
@@ -44,18 +48,34 @@ def results(folder):
     return xr.load_dataset(folder / "results/universality.nc")
 
 
+@pytest.fixture(scope="module")
+def edges(tmp_path_factory):
+    """Cases on either side of each assumption, with the exact minimiser to keep them quick."""
+    step = {"process": "step", "loss": "squared", "forecasters": ["oracle_power"]}
+    fixed = {"forecasters": ["oracle_fixed"], "max_size": 2**13}
+    cases = {
+        "frozen": fixed | {"fixed_factor": 0.8},
+        "ample": fixed | {"fixed_factor": 1.1},
+        "two-frozen": {"process": "two_lags", "forecasters": ["fixed"], "fixed_factor": 0.9},
+        "slow": step | {"exponent": 0.33},
+        "fast": step | {"exponent": 1},
+        "short": {"process": "fading", "loss": "squared", "window": 3, "forecasters": ["paper"]},
+    }
+    section = {"include": [], "cases": cases, "replicates": 4, "max_size": 2048, "steps": 200}
+    return results_of("universality", section, tmp_path_factory.mktemp("edges"))
+
+
 @pytest.mark.parametrize(
     ("claim", "case", "quantity", "role"),
     [
-        ("Theorem 2", "tent", "paper's", "test"),
-        ("Theorem 2", "step-squared", "fixed", "control"),
+        ("Theorem 2", "tent", "population excess, network, paper's", "test"),
+        ("Theorem 2", "tent", "prequential excess, oracle", "test"),
+        ("Theorem 2", "step-squared", "population excess over the class's best, oracle", "test"),
+        ("Theorem 2", "step-squared", "population excess, oracle, fixed", "control"),
         ("Error floor", "step-squared", "best", "test"),
-        ("Error floor", "step-squared", "paper's schedule", "test"),
         ("Error floor", "step-squared", "no bound", "control"),
         ("Lemma 1", "sticky-mixing", "tail", "test"),
         ("Lemma 1", "sticky-mixing", "exponential", "control"),
-        ("Lemma 2", "tent", "oracle", "test"),
-        ("Lemma 2", "tent", "linear", "control"),
         ("Lemma 3", "tent-mixing", "independent", "test"),
         ("Lemma 3", "tent-mixing", "blocks", "control"),
     ],
@@ -67,10 +87,77 @@ def test_tests_are_supported_and_controls_are_not(folder, claim, case, quantity,
     assert (rows["verdict"].item() == "supported") == (role == "test")
 
 
-def test_the_papers_schedule_gets_no_verdict_on_a_limit_that_is_out_of_reach(folder):
-    table = pd.read_csv(folder / "results/claims.csv")
-    judged = table.query("claim == 'Theorem 2' and quantity.str.contains('paper')")
-    assert judged["case"].tolist() == ["tent"]
+@pytest.mark.parametrize(
+    ("case", "role", "verdict"),
+    [
+        ("frozen", "control", "contradicted"),
+        ("ample", "extension", "supported"),
+        ("two-frozen", "control", "inconclusive"),
+        ("slow", "extension", "supported"),
+        ("short", "control", "contradicted"),
+    ],
+)
+def test_the_limit_is_told_from_a_near_miss_under_both_losses(edges, case, role, verdict):
+    rows = claims_of(edges).query("claim == 'Theorem 2' and case == @case").head(2)
+    assert rows["quantity"].str.split().str[0].tolist() == ["population", "prequential"]
+    assert set(zip(rows["role"], rows["verdict"], strict=True)) == {(role, verdict)}
+
+
+def test_a_slope_alone_would_pass_the_frozen_bound(edges):
+    excess = edges["population"].sel(case="frozen", forecaster="oracle_fixed")
+    assert Judge(Margins()).vanishes(excess).verdict == "supported"
+
+
+def test_a_bound_that_grows_like_the_sample_overfits(edges):
+    rows = claims_of(edges).query("case == 'fast'")
+    assert rows["role"].tolist() == ["control"] * 2
+    assert "supported" not in set(rows["verdict"])
+    assert [best["exponent"] for best in claims.facts(edges)["best_exponents"]] == [0.33] * 4
+
+
+@pytest.mark.parametrize(("forecaster", "holds"), [("oracle", True), ("linear", False)])
+def test_lemma_2_holds_for_the_minimiser_alone(results, forecaster, holds):
+    """With its supremum over two functions only, which makes it harder to meet."""
+    tent = results.sel(case="tent", n=[256, 512, 1024, 2048], replicate=range(4))
+    run, best = (tent.sel(forecaster=name) for name in (forecaster, "best_in_class"))
+    gap = np.maximum(run["in_sample"], run["population"]) - best["population"]
+    deviations = (abs(each["in_sample"] - each["population"]) for each in (run, best))
+    assert (gap <= 2 * np.maximum(*deviations)).all() == holds
+
+
+@pytest.mark.parametrize("loss", [Loss(), Loss("pinball", 0.75)], ids=str)
+def test_the_best_of_a_class_is_what_the_exact_minimiser_tends_to(loss):
+    process, rng = Sine(), np.random.default_rng(0)
+    windows, outcomes = process.sample(2**14, 2, rng).swapaxes(0, 1)
+    exact = LipschitzRegressor(1.5, loss=loss.name, quantile=loss.quantile).fit(windows, outcomes)
+    best, grid = best_in_class(process, loss, 1.5, windows), np.linspace(0, 1, 999)[:, None]
+    least, near = (process.risk(windows, f(windows), loss).mean() for f in (best, exact.predict))
+    assert least < near < least + 2e-4
+    assert np.abs(np.diff(best(grid)[:, 0]) * 998).max() == pytest.approx(1.5)
+
+
+def test_the_prequential_floor_is_the_mean_over_the_steps_forecast(results):
+    (run,) = runs(results.sel(case="step-squared"), "paper").values()
+    bounds = [2 * math.log(2 ** int(math.log2(step))) ** (1 / 4) for step in range(256, 2048)]
+    assert step_floors(run)["regret"][-1] == pytest.approx(np.mean(Step.FLOOR / np.array(bounds)))
+
+
+def test_the_parts_are_the_floor_and_what_each_fit_adds(tmp_path, monkeypatch):
+    monkeypatch.setattr(parts, "IDEAL_STEPS", 500)
+    monkeypatch.setattr(parts, "HELD_OUT", 2**12)
+    case = {"process": "step", "loss": "squared", "experiment": "parts", "width": 1, "depth": 1}
+    section = {"include": [], "cases": {"a": case}, "replicates": 4, "max_size": 1024, "steps": 50}
+    results = results_of("universality", section, tmp_path)
+    rows = claims.facts(results)["parts"][0]["rows"]
+    assert [row["floor"] for row in rows[:2]] == pytest.approx([0.0102, 0.00255], rel=0.15)
+    # One unit cannot follow three jumps, and the oracle fits more noise under a larger bound.
+    assert all(row["architecture"] > 0.02 for row in rows)
+    assert 0 < rows[0]["sample"] < rows[-1]["sample"] / 4
+    assert set(figures.universality_parts(results, None).table["axis"]) == {
+        "bound",
+        "size",
+        "width",
+    }
 
 
 def test_algebraic_mixing_is_an_extension(results):
@@ -79,15 +166,17 @@ def test_algebraic_mixing_is_an_extension(results):
     assert roles == {"extension", "control"}
 
 
-@pytest.mark.parametrize(("process", "inputs"), [("sine", 1), ("two_lags", 2), ("vector", 2)])
+@pytest.mark.parametrize(
+    ("process", "inputs", "m"), [("sine", 1, 2), ("sparse", 8, 9), ("vector", 2, 4)]
+)
 @pytest.mark.parametrize("size", [256, 2**14])
-def test_each_network_is_given_the_bound_of_its_schedule(process, inputs, size):
-    case = Case(process=process, constant=3)
+def test_each_network_is_given_the_bound_of_its_schedule(process, inputs, m, size):
+    case = Case(process=process, constant=3, fixed_factor=0.72)
     forecasters = Forecasters(case, case.make_process(), held_out=None, random_state=0)
     expected = {
-        "paper": 3 * math.log(size) ** (1 / (inputs + 2)),
+        "paper": 3 * math.log(size) ** (1 / (m + 2)),
         "power": size ** (1 / (inputs + 2)),
-        "fixed": 4.5 / 4.6 * 0.8 * math.pi / 2,
+        "fixed": 4.5 / 4.6 * 0.8 * math.pi * 0.72,
         "unbounded": math.inf,
     }
     given = {name: forecasters.make(name, size).lipschitz for name in expected}
@@ -97,12 +186,16 @@ def test_each_network_is_given_the_bound_of_its_schedule(process, inputs, size):
 def test_on_the_step_process_the_networks_use_their_bound_and_never_beat_the_best(results):
     step = results.sel(case="step-squared", n=[256, 512, 1024, 2048], replicate=range(4))
     paper, best = step.sel(forecaster="paper"), step.sel(forecaster="best_in_class")
-    shares = paper["measured_slope"] / (2 * np.log(paper["n"]) ** (1 / 3))
+    shares = paper["measured_slope"] / (2 * np.log(paper["n"]) ** (1 / 4))
     assert 0.95 < shares.min() <= shares.max() <= 1
     assert (paper["population"] > best["population"]).all()
-    parts = claims.facts(results)["forecasts"][0]["parts"]
-    total = sum(part["mean"] for part in parts.values())
-    assert total == pytest.approx(float(paper["population"].sel(n=2048).mean()))
+
+
+def test_the_papers_schedule_starts_below_the_best_constant_and_passes_it():
+    for case in Settings().all_cases.values():
+        best, bound = case.labels()["best_lipschitz"], case.schedules().bound
+        if case.constant is None and best < math.inf:
+            assert bound("paper", 256) < best < bound("paper", case.max_size)
 
 
 def test_the_scores_are_those_of_a_plain_loop():
@@ -157,13 +250,21 @@ def test_figures_say_so_when_their_cases_are_absent(results, case, drawn):
     assert {name.split("_")[1] for name, table in tables.items() if "note" not in table} == drawn
 
 
+def test_the_figures_of_schedules_and_windows_show_their_cases(edges):
+    assert set(figures.universality_schedules(edges, None).table["case"]) == {"slow", "fast"}
+    table = figures.universality_window(edges, None).table
+    assert (table["mean"] > table["floor"]).all()
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
         ({"max_size": 3000}, "power of two"),
-        ({"max_size": 2**19}, "less than or equal"),
+        ({"max_size": 2**21}, "less than or equal"),
         ({"cases": {"a": {"forecasters": ["paper", "paper"]}}}, "only once"),
         ({"cases": {"a": {"loss": "pinball", "quantile": 0.95}}}, "quantiles from"),
+        ({"cases": {"a": {"window": 2}}}, "reads only 1"),
+        ({"cases": {"a": {"experiment": "parts"}}}, "needs squared loss"),
         ({"cases": {"a": {"process": "faulty:Escapes"}}}, r"\[0, 1\]"),
         ({"cases": {"a": {"process": "faulty:Flat"}}}, "best_forecast"),
         ({"cases": {"a": {"process": "faulty:Long"}}}, "at most two"),

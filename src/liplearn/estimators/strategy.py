@@ -12,12 +12,15 @@ from liplearn.arrays import Floats, refuse_masked
 
 
 def paper_schedule(size: int, inputs: int, constant: float = 2.0) -> float:
-    """Theorem 2's bound for T samples of m inputs, c·(log T)^(1/(m+2)). The paper leaves c free."""
+    """Theorem 2's bound for T samples, c·(log T)^(1/(m+2)), with m = `inputs`.
+
+    The paper leaves c free. Its m is Lemma 3's, which counts a window and its outcome together.
+    """
     return constant * math.pow(math.log(size), 1 / (inputs + 2))
 
 
 def power_schedule(size: int, inputs: int, constant: float = 1.0) -> float:
-    """The bound c·T^(1/(m+2)), which grows faster than Theorem 2 allows."""
+    """The bound c·T^(1/(m+2)), which grows faster than the proof of Theorem 2 allows."""
     return constant * math.pow(size, 1 / (inputs + 2))
 
 

@@ -46,6 +46,10 @@ class Process(ABC):
         """Optional, for Lemma 1: the process as a chain on 4k equal cells of [0, 1]."""
         return None
 
+    def best_mean(self, windows: Floats, rng: np.random.Generator) -> Floats | None:
+        """Optional: the mean of the next observation, given windows shorter than `window`."""
+        return None
+
     @property
     def inputs(self) -> int:
         """m, the count of numbers in a window."""
@@ -181,6 +185,82 @@ class Vector(BandProcess):
         return 0.5 + 0.4 * waves
 
 
+class Sparse(TwoLags):
+    """g = ½ + 0.4 sin 2πw₄ cos 2πw₈: four independent copies of `TwoLags` that take turns."""
+
+    COPIES = 4
+
+    window = 2 * COPIES
+
+    def __init__(self) -> None:
+        self._copy = TwoLags()
+
+    def centre(self, windows: Floats) -> Floats:
+        return super().centre(windows[:, self.COPIES - 1 :: self.COPIES])
+
+    def sample(self, paths: int, length: int, rng: np.random.Generator) -> Floats:
+        copies = self._copy.sample(paths * self.COPIES, -(-length // self.COPIES), rng)
+        in_turn = copies.reshape(paths, self.COPIES, -1).swapaxes(1, 2)
+        return in_turn.reshape(paths, -1, 1)[:, :length]
+
+    def optimal_risk(self, loss: Loss) -> float:
+        return self._copy.optimal_risk(loss)
+
+
+class Fading(BandProcess):
+    """g = ½ + 0.32 Σ 0.6^(k−1) (wₖ − ½), over the whole past, so it is Markov in no window.
+
+    Its risks read 32 observations, which give g to within 10⁻⁷.
+    """
+
+    DECAY = 0.6
+    WEIGHT = 0.8 * (1 - DECAY)  # of the latest observation; all of them sum to 0.8
+    PARTICLES = 512
+
+    window = 32
+    steepest = WEIGHT / (1 - DECAY**2) ** 0.5
+
+    def __init__(self) -> None:
+        self._weights = self.WEIGHT * self.DECAY ** np.arange(self.window)
+
+    def centre(self, windows: Floats) -> Floats:
+        return 0.5 + (windows - 0.5) @ self._weights[:, None]
+
+    def sample(self, paths: int, length: int, rng: np.random.Generator) -> Floats:
+        series = rng.random((self.BURN_IN + length, paths))
+        in_band, centres = rng.random(series.shape) >= self.RESET, np.full(paths, 0.5)
+        for observation, follows, offset in zip(
+            series, in_band, self.half_width * (2 * series - 1), strict=True
+        ):
+            np.copyto(observation, centres + offset, where=follows)
+            centres = self._next_centres(centres, observation)
+        return series[self.BURN_IN :].T[..., None].copy()
+
+    def optimal_risk(self, loss: Loss) -> float:
+        """The least risk is quadratic in g, so two points with g's mean and variance give V*."""
+        kept, decay, weight = 1 - self.RESET, self.DECAY, self.WEIGHT
+        fresh = weight**2 * (kept * self.half_width**2 / 3 + self.RESET / 12)
+        variance = fresh / (1 - decay**2 - kept * weight * (2 * decay + weight))
+        windows = 0.5 + np.outer([-1, 1], np.full(self.window, variance**0.5 / self._weights.sum()))
+        return float(self.risk(windows, self.best_forecast(windows, loss), loss).mean())
+
+    def best_mean(self, windows: Floats, rng: np.random.Generator) -> Floats:
+        """By Bayes's rule, on draws of the g that was in force before each window."""
+        before = self.centre(self.sample(self.PARTICLES, self.window, rng)[:, ::-1, 0]).T
+        means = []
+        for block in np.array_split(windows, -(-len(windows) // 256)):
+            centres, weights = before, np.ones((len(block), self.PARTICLES))
+            for observation in block.T[::-1, :, None]:
+                in_band = np.abs(observation - centres) < self.half_width
+                weights *= self.RESET + self._band_density * in_band
+                centres = self._next_centres(centres, observation)
+            means.append(np.average(centres, axis=1, weights=weights))
+        return (1 - self.RESET) * np.concatenate(means)[:, None] + self.RESET / 2
+
+    def _next_centres(self, centres: Floats, observations: Floats) -> Floats:
+        return 0.5 + self.DECAY * (centres - 0.5) + self.WEIGHT * (observations - 0.5)
+
+
 class Step(BandProcess):
     """g sends each quarter of [0, 1] to another, so no Lipschitz forecast attains V*."""
 
@@ -256,5 +336,13 @@ class Sticky(Process):
 
 
 class ProcessChoice(Choice[Process]):
-    BUILT_IN = {"sine": Sine, "step": Step, "two_lags": TwoLags, "vector": Vector, "sticky": Sticky}
+    BUILT_IN = {
+        "sine": Sine,
+        "step": Step,
+        "two_lags": TwoLags,
+        "vector": Vector,
+        "sticky": Sticky,
+        "sparse": Sparse,
+        "fading": Fading,
+    }
     CONTRACT = Process

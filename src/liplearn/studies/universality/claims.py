@@ -1,34 +1,43 @@
-import math
 from collections.abc import Iterator
-from typing import get_args
+from dataclasses import replace
+from typing import TypeAlias
 
-import numpy as np
 import xarray as xr
 
 from liplearn.analysis.regression import maximum, mean, upper_half
 from liplearn.analysis.verdicts import Claim, Finding, Judge
 from liplearn.problems.processes import Step
-from liplearn.studies.datasets import label
-from liplearn.studies.universality.reading import cases_with, error_parts, floor_cases, runs
-from liplearn.studies.universality.settings import BLOCKS, ON_SCHEDULE, Forecaster
+from liplearn.studies.datasets import has, label
+from liplearn.studies.universality.facts import facts as facts
+from liplearn.studies.universality.reading import (
+    bounds_of,
+    cases_with,
+    exponent_of,
+    floor_cases,
+    is_short,
+    runs,
+    step_floors,
+)
+from liplearn.studies.universality.settings import SCHEDULES
 
-CLOSE = 0.01  # of V*
+Rows: TypeAlias = Iterator[tuple[str, str, Finding]]  # each with its role and quantity
 
 LIMITS = {
-    "paper": ("test", "paper's schedule"),
-    "oracle": ("test", "oracle"),
-    "power": ("extension", "power schedule"),
-    "fixed": ("control", "fixed L"),
-    "unbounded": ("extension", "no bound"),
-    "spectral": ("extension", "spectral layers"),
+    "paper": "network, paper's schedule",
+    "oracle": "oracle, paper's schedule",
+    "power": "network, power schedule",
+    "oracle_power": "oracle, power schedule",
+    "fixed": "network, fixed L",
+    "oracle_fixed": "oracle, fixed L",
+    "unbounded": "network, no bound",
+    "spectral": "spectral network, paper's schedule",
 }
+EXCESSES = {"population": "population excess", "regret": "prequential excess"}
 FLOORS = {
-    "best_in_class": ("test", "best L-Lipschitz forecast"),
-    "paper": LIMITS["paper"],
-    "power": LIMITS["power"],
-    "unbounded": ("control", "no bound, at the paper's L"),
+    "best_in_class": "best L-Lipschitz forecast",
+    "paper": "paper's schedule",
+    "oracle": "oracle",
 }
-MINIMISERS = {"oracle": LIMITS["oracle"], "linear": ("control", "linear fit")}
 SAMPLINGS = {
     "independent": ("test", "independent windows"),
     "consecutive": ("extension", "consecutive windows"),
@@ -40,9 +49,9 @@ def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
     forecasts = cases_with(results, "population")
     for claim, cases, check in [
         ("Theorem 2", forecasts, _limits),
-        ("Error floor", floor_cases(results), _floors),
+        ("Error floor", floor_cases(results), _moving_floors),
+        ("Error floor", forecasts, _fixed_floors),
         ("Lemma 1", cases_with(results, "beta"), _blocking),
-        ("Lemma 2", forecasts, _minimisers),
         ("Lemma 3", cases_with(results, "wasserstein"), _discrepancies),
     ]:
         for name, case in cases.items():
@@ -51,42 +60,91 @@ def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
                 yield Claim(claim, name, role, quantity, finding)
 
 
-def facts(results: xr.Dataset) -> dict[str, object]:
-    forecasts = cases_with(results, "population")
-    return {
-        "blocks": BLOCKS,
-        "close": CLOSE,
-        "floor_constant": Step.FLOOR,
-        "forecasts": [_at_the_end(name, case) for name, case in forecasts.items()],
-        "floors": [_when_close(name, case) for name, case in floor_cases(results).items()],
-    }
-
-
-def _limits(case: xr.Dataset, judge: Judge) -> Iterator[tuple[str, str, Finding]]:
+def _limits(case: xr.Dataset, judge: Judge) -> Rows:
     for name, run in runs(case, *LIMITS).items():
-        if name in ON_SCHEDULE and _is_out_of_reach(run):
-            continue
-        role, words = LIMITS[name]
-        if role == "test" and label(case, "mixing") != "exponential":
-            role = "extension"
-        yield role, f"population excess, {words}", judge.vanishes(run["population"])
+        schedule, over = SCHEDULES.get(name), ""
+        excesses = run[list(EXCESSES)]
+        if schedule == "paper" and _excludes_optimum(run) and not is_short(case):
+            # The floor falls too slowly to see. The proof shows that what lies above it vanishes.
+            best = runs(case, "best_in_class").get("best_in_class")
+            if best is None:
+                continue
+            excesses, over = excesses - best[list(EXCESSES)], " over the class's best"
+        for score, words in EXCESSES.items():
+            errors = excesses[score].dropna("n", how="all")
+            if errors.sizes["n"] > 2:
+                finding = _unless_held_up(judge.vanishes(errors), case, name, run)
+                yield _role(case, name, run), f"{words}{over}, {LIMITS[name]}", finding
 
 
-def _is_out_of_reach(run: xr.Dataset) -> bool:
-    """Whether the bound still excludes the optimum at the last T, so that no limit can be seen."""
-    return bool(run["lipschitz"].max() < label(run, "best_lipschitz"))
+def _excludes_optimum(run: xr.Dataset) -> bool:
+    """At the last T, and by more than rounding."""
+    return bool(bounds_of(run)[-1] < (1 - 1e-9) * label(run, "best_lipschitz"))
 
 
-def _floors(case: xr.Dataset, judge: Judge) -> Iterator[tuple[str, str, Finding]]:
-    found = runs(case, *FLOORS)
+def _is_frozen_short(name: str, run: xr.Dataset) -> bool:
+    return SCHEDULES.get(name) == "fixed" and _excludes_optimum(run)
+
+
+def _unless_held_up(finding: Finding, case: xr.Dataset, name: str, run: xr.Dataset) -> Finding:
+    """A slope cannot show a limit of 0 if the class never comes to hold the optimum."""
+    if is_short(case):
+        least = case["window_floor"] if has(case, "window_floor") else None
+    elif _is_frozen_short(name, run):
+        best = runs(case, "best_fixed").get("best_fixed")
+        least = None if best is None else best["population"].isel(n=-1)
+    else:
+        return finding
+    if least is not None and (level := mean(least)).low > 0:
+        return finding.contradicted(f"the best function of its class stops at {level.value:.3g}")
+    if finding.verdict == "supported":
+        return replace(finding, verdict="inconclusive", note="its class excludes the optimum")
+    return finding
+
+
+def _role(case: xr.Dataset, name: str, run: xr.Dataset) -> str:
+    # From L = T^(1/inputs) on, the bound lets a function pass through neighbouring samples.
+    overfits = name == "oracle_power" and exponent_of(run) * label(case, "inputs") >= 1
+    if is_short(case) or _is_frozen_short(name, run) or overfits:
+        return "control"
+    is_covered = name in ("paper", "oracle") and label(case, "mixing") == "exponential"
+    return "test" if is_covered else "extension"
+
+
+def _moving_floors(case: xr.Dataset, judge: Judge) -> Rows:
+    """On the step process, where the excess under a bound L is at least a constant over L."""
+    found = runs(case, *FLOORS, "unbounded")
+    floors = step_floors(found["best_in_class"])
+
+    def constant(run: xr.Dataset, score: str) -> Finding:
+        measured = upper_half(Step.FLOOR * run[score] / floors[score]).mean("n")
+        return judge.equals(mean(measured), Step.FLOOR, judge.margins.floor)
+
     for name, run in found.items():
-        role, words = FLOORS[name]
-        bound = found["paper" if name == "unbounded" else name]["lipschitz"]
-        product = upper_half(run["population"] * bound).mean("n")
-        yield role, f"excess × L, {words}", judge.equals(mean(product), Step.FLOOR)
+        if name == "unbounded":
+            yield "control", "excess × L, no bound, at the paper's L", constant(run, "population")
+            continue
+        yield "test", f"excess × L, {FLOORS[name]}", constant(run, "population")
+        if name != "best_in_class":
+            yield (
+                "test",
+                f"prequential excess / mean(1 / L), {FLOORS[name]}",
+                constant(run, "regret"),
+            )
 
 
-def _blocking(case: xr.Dataset, judge: Judge) -> Iterator[tuple[str, str, Finding]]:
+def _fixed_floors(case: xr.Dataset, judge: Judge) -> Rows:
+    for best in runs(case, "best_fixed").values():
+        levels = best["population"].isel(n=-1, drop=True)
+        for name, run in runs(case, "fixed", "oracle_fixed").items():
+            if _excludes_optimum(run) and (levels > 0).all():
+                # A replicate's excess and its level share the luck of its held-out windows.
+                errors = run["population"] / levels * levels.mean()
+                finding = judge.stops_at(errors, float(levels.mean()))
+                yield "test", f"population excess, {LIMITS[name]}", finding
+
+
+def _blocking(case: xr.Dataset, judge: Judge) -> Rows:
     ratios = [
         ("test", "tail probability over its bound", case["tail_ratio"]),
         ("test", "total variation over its bound", case["variation"] / case["variation_bound"]),
@@ -98,55 +156,8 @@ def _blocking(case: xr.Dataset, judge: Judge) -> Iterator[tuple[str, str, Findin
         yield role, quantity, judge.at_most(maximum(ratio), 1)
 
 
-def _minimisers(case: xr.Dataset, judge: Judge) -> Iterator[tuple[str, str, Finding]]:
-    """Lemma 2 with its supremum taken over two functions only, which makes it harder to meet."""
-    for best in runs(case, "best_in_class").values():
-        for name, run in runs(case, *MINIMISERS).items():
-            role, words = MINIMISERS[name]
-            gap = np.maximum(run["in_sample"], run["population"]) - best["population"]
-            own, of_best = (abs(each["in_sample"] - each["population"]) for each in (run, best))
-            ratio = gap / (2 * np.maximum(own, of_best))
-            yield role, f"gap over its bound, {words}", judge.at_most(maximum(ratio), 1)
-
-
-def _discrepancies(case: xr.Dataset, judge: Judge) -> Iterator[tuple[str, str, Finding]]:
+def _discrepancies(case: xr.Dataset, judge: Judge) -> Rows:
     exponent = 1 / (label(case, "inputs") + 2)
     for sampling, (role, words) in SAMPLINGS.items():
         distances = case["wasserstein"].sel(sampling=sampling)
         yield role, f"Wasserstein distance, {words}", judge.rate(distances, exponent)
-
-
-def _at_the_end(name: str, case: xr.Dataset) -> dict[str, object]:
-    size = label(case, "max_size")
-    last = {
-        forecaster: run.sel(n=size)
-        for forecaster, run in runs(case, "optimum", *get_args(Forecaster)).items()
-        if size in run["n"]
-    }
-    rivals = {"paper", "unbounded"} <= last.keys()
-    return {
-        "case": name,
-        "size": size,
-        "optimal_risk": float(case["optimal_risk"].mean()),
-        "scores": {
-            forecaster: {score: float(values.mean()) for score, values in run.items()}
-            for forecaster, run in last.items()
-        },
-        "out_of_reach": any(map(_is_out_of_reach, runs(case, "paper").values())),
-        "unbounded_gain": mean(
-            last["paper"]["population"] - last["unbounded"]["population"]
-        )._asdict()
-        if rivals
-        else None,
-        "parts": {
-            part: {"size": int(error["n"][-1]), "mean": float(error.isel(n=-1).mean())}
-            for part, error in error_parts(case).items()
-        },
-    }
-
-
-def _when_close(name: str, case: xr.Dataset) -> dict[str, object]:
-    """The bound at which the floor is a small share of V*, and the T at which it is reached."""
-    bound = Step.FLOOR / (CLOSE * float(case["optimal_risk"].mean()))
-    digits = (bound / label(case, "constant")) ** 3 / math.log(10)
-    return {"case": name, "lipschitz": bound, "paper_digits": digits, "power_size": bound**3}

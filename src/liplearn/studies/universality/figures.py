@@ -1,30 +1,51 @@
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, ScalarFormatter
 
 from liplearn.plotting.curves import THEORY, draw_curve, draw_rate, mean_curve
 from liplearn.plotting.panels import Drawing, case_panels, nothing_to_show, panels, shared_legend
 from liplearn.problems.processes import Step
-from liplearn.studies.datasets import label
-from liplearn.studies.universality.reading import cases_with, error_parts, floor_cases, runs
+from liplearn.studies.datasets import has, label
+from liplearn.studies.universality.reading import (
+    bounds_of,
+    cases_with,
+    exponent_of,
+    floor_cases,
+    is_short,
+    parts_along,
+    power_runs,
+    runs,
+    step_floors,
+)
 
-EXCESS = r"population risk $- \mathcal{V}^*$"
-NETWORKS = ["paper", "power", "fixed", "unbounded"]
+EXCESS = "population excess"
+FLOOR = THEORY | {"label": f"${Step.FLOOR:.5g} / L$"}
 STYLES: dict[str, dict[str, Any]] = {
-    "paper": {"label": "paper's schedule", "color": "C0", "marker": "o"},
-    "power": {"label": "power schedule", "color": "C1"},
-    "fixed": {"label": "fixed $L$ (control)", "color": "C3", "marker": "x"},
-    "unbounded": {"label": "no bound", "color": "C2"},
-    "spectral": {"label": "spectral layers", "color": "C9"},
-    "oracle": {"label": "oracle", "color": "C4", "linestyle": "-."},
+    "paper": {"label": "network, paper's schedule", "color": "C0", "marker": "o"},
+    "power": {"label": "network, power schedule", "color": "C1", "marker": "o"},
+    "fixed": {"label": "network, fixed $L$", "color": "C3", "marker": "o"},
+    "oracle": {"label": "oracle, paper's schedule", "color": "C4"},
+    "oracle_power": {"label": "oracle, power schedule", "color": "C8"},
+    "oracle_fixed": {"label": "oracle, fixed $L$", "color": "C6"},
+    "unbounded": {"label": "network, no bound", "color": "C2", "marker": "o"},
+    "spectral": {"label": "spectral network", "color": "C9", "marker": "o"},
     "neighbours": {"label": "nearest neighbours", "color": "C5", "linestyle": ":"},
     "linear": {"label": "linear", "color": "C7", "linestyle": ":"},
+    "best_fixed": THEORY | {"label": "best function under the fixed $L$"},
 }
-SCORES = {"in_sample": "in-sample", "population": "population", "prequential": "prequential"}
+SCORES = {"population": "population", "regret": "prequential", "optimism": "in-sample"}
+PARTS = {
+    "floor": {"label": "floor of the bound", "color": "C7"},
+    "architecture": {"label": "architecture", "color": "C1"},
+    "training": {"label": "training", "color": "C2"},
+    "sample": {"label": "finite sample", "color": "C4"},
+    "total": {"label": "the network's excess", "color": "C0"},
+}
+AXES = {"bound": "$L$", "size": "$T$", "width": "width"}
 SAMPLINGS = {
     "independent": "independent windows",
     "consecutive": "consecutive windows",
@@ -33,74 +54,155 @@ SAMPLINGS = {
 
 
 def universality_excess(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
-    cases = cases_with(results, "population")
+    of_schedules = power_runs(results, "oracle_power")
+    cases = {
+        name: case
+        for name, case in _full_windows(results).items()
+        if name not in of_schedules or runs(case, *STYLES.keys() - {"power", "oracle_power"})
+    }
     if not cases:
-        return nothing_to_show("No case makes forecasts.")
+        return nothing_to_show("No case makes forecasts that are not in another figure.")
 
     def draw(axes: Axes, case: xr.Dataset) -> pd.DataFrame:
         tables = []
         for forecaster, run in runs(case, *STYLES).items():
-            tables.append(mean_curve(run["population"], forecaster=forecaster))
-            draw_curve(axes, tables[-1], **STYLES[forecaster])
-        axes.set(xlabel="$T$")
+            if forecaster != "best_fixed" or run["population"].any():
+                tables.append(mean_curve(run["population"], forecaster=forecaster))
+                draw_curve(axes, tables[-1], **STYLES[forecaster])
         return pd.concat(tables)
 
-    return case_panels(cases, draw, ylabel=EXCESS, aspect=0.85, legend_columns=4, sharey=True)
+    return case_panels(cases, draw, "$T$", EXCESS, legend_columns=3, sharey=True)
 
 
 def universality_losses(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     # The first case of each process, so that the figure fits a page.
-    cases: dict[str, tuple[str, xr.Dataset]] = {}
-    for name, case in cases_with(results, "population").items():
-        cases.setdefault(label(case, "process"), (name, case))
-    if not cases:
-        return nothing_to_show("No case makes forecasts.")
-    figure, grid = panels(len(cases), 3, aspect=max(0.62, 1 / len(cases)), sharey=True)
-    tables = []
-    for row, (name, case) in enumerate(cases.values()):
-        for axes, (score, title) in zip(grid[3 * row :], SCORES.items(), strict=False):
-            for forecaster, run in runs(case, *NETWORKS, "optimum").items():
-                tables.append(mean_curve(run[score], case=name, forecaster=forecaster, score=score))
-                style = STYLES.get(forecaster, THEORY | {"label": "optimal forecast"})
-                draw_curve(axes, tables[-1], **style)
-            axes.set(title=title if row == 0 else "", xlabel="$T$" * (row == len(cases) - 1))
-        grid[3 * row].set(ylabel=f"{name}\n" + r"loss $- \mathcal{V}^*$")
-    _allow_negatives(grid[0], tables, linear_below=1e-3)
-    return _finish(figure, tables, legend_columns=5)
+    first: dict[str, tuple[str, xr.Dataset]] = {}
+    for name, case in _full_windows(results).items():
+        if runs(case, "paper"):
+            first.setdefault(label(case, "process"), (name, case))
+    if not first:
+        return nothing_to_show("No case has a network under the paper's schedule.")
+
+    def draw(axes: Axes, case: xr.Dataset) -> pd.DataFrame:
+        run, optimum = runs(case, "paper", "optimum").values()
+        run["optimism"] = run["in_sample"] - optimum["in_sample"]
+        tables = [mean_curve(run[score], score=words) for score, words in SCORES.items()]
+        for table in tables:
+            draw_curve(axes, table, label=table["score"][0], marker="o")
+        return pd.concat(tables)
+
+    drawing = case_panels(dict(first.values()), draw, "$T$", "excess", aspect=0.9, sharey=True)
+    _allow_negatives(drawing.figure.axes[0], [drawing.table], linear_below=1e-4)
+    return drawing
 
 
 def universality_floor(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     cases = floor_cases(results)
     if not cases:
-        return nothing_to_show("No case has the step process under squared loss.")
-    figure, grid = panels(len(cases), 2)
+        return nothing_to_show("No case has the paper's schedule on step, under squared loss.")
+    figure, grid = panels(len(cases), 2, aspect=0.7)
     tables = []
-    for left, right, (name, case) in zip(grid[::2], grid[1::2], cases.items(), strict=True):
-        for forecaster, run in runs(case, "paper", "power", "oracle").items():
-            table = mean_curve(run["population"], case=name, curve=forecaster)
-            table["lipschitz"] = run["lipschitz"].mean("replicate").values
-            table["floor"] = Step.FLOOR / table["lipschitz"]
-            draw_curve(left, table, "lipschitz", **STYLES[forecaster])
-            tables.append(table)
-        floor = pd.concat(tables).sort_values("lipschitz")
-        formula = f"${Step.FLOOR:.5g} / L$"
-        left.plot(floor["lipschitz"], floor["floor"], label=formula, **THEORY)
-        left.set(title=name, xlabel="$L$", ylabel=EXCESS)
-        left.xaxis.set_major_formatter(ScalarFormatter())
-        left.xaxis.set_major_locator(LogLocator(base=2))
-        left.legend()
+    for row, (name, case) in enumerate(cases.items()):
+        floors = step_floors(runs(case, "best_in_class")["best_in_class"])
+        for axes, (score, floor) in zip(grid[2 * row :], floors.items(), strict=False):
+            for forecaster, run in runs(case, "paper", "oracle").items():
+                table = mean_curve(run[score], case=name, forecaster=forecaster, of=SCORES[score])
+                tables.append(table.assign(floor=floor.sel(n=table["n"].values).values))
+                draw_curve(axes, table, **STYLES[forecaster])
+            axes.plot(floor["n"], floor, **THEORY, label="predicted floor")
+            axes.set(title=name, xlabel="$T$", ylabel=f"{SCORES[score]} excess", yscale="linear")
+    return _finish(figure, tables, legend_columns=3)
 
-        parts = [
-            mean_curve(error, case=name, curve=part) for part, error in error_parts(case).items()
-        ]
-        for table, colour in zip(parts, ["C7", "C4", "C0"], strict=False):
-            draw_curve(right, table, label=table["curve"][0], color=colour)
-        right.set(title="paper's schedule", xlabel="$T$", ylabel="part of the excess")
-        if parts:
-            _allow_negatives(right, parts, linear_below=1e-4)
-            right.legend()
-        tables += parts
-    return Drawing(figure, pd.concat(tables))
+
+def universality_schedules(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
+    exact, networks = power_runs(results, "oracle_power"), power_runs(results, "power")
+    if not exact:
+        return nothing_to_show("No case has the oracle under a power schedule on step.")
+    figure, (left, right) = panels(1, 2, aspect=0.95, sharey=True)
+    tables = []
+
+    def draw(name: str, run: xr.Dataset, **style: Any) -> None:
+        table = mean_curve(run["population"], case=name, forecaster=label(run, "forecaster"))
+        tables.append(table.assign(lipschitz=bounds_of(run).values))
+        draw_curve(right, table, **style)
+
+    for name, case in list(floor_cases(results).items())[:1]:
+        for run in runs(case, "oracle").values():
+            draw(name, run, label="paper's schedule", color="0.5")
+    for number, (name, run) in enumerate(exact.items()):
+        draw(name, run, label=f"$L = T^{{{exponent_of(run):.2g}}}$", color=f"C{number}")
+        if name in networks:
+            draw(name, networks[name], color=f"C{number}", marker="o", linestyle=":")
+    if exact.keys() & networks.keys():
+        right.plot([], [], "o:", color="0.25", label="network")
+    right.set(xlabel="$T$")
+
+    points = pd.concat(tables).query("forecaster != 'power'").sort_values("lipschitz")
+    sizes = sorted(set(points["n"]))[::-3][::-1]
+    for number, size in enumerate(sizes):
+        shade, marker = str(0.65 * (1 - (number + 1) / len(sizes))), "s^vD"[number % 4]
+        at_size = points[points["n"] == size]
+        draw_curve(left, at_size, "lipschitz", color=shade, marker=marker, label=f"$T$ = {size:,}")
+    shown = points[Step.FLOOR / points["lipschitz"] > points["mean"].min() / 3]["lipschitz"]
+    left.plot(shown, Step.FLOOR / shown, **FLOOR | {"color": "C3"})
+    left.set(xlabel="$L$", ylabel=EXCESS)
+    return _finish(figure, tables, legend_columns=4)
+
+
+def universality_parts(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
+    cases = cases_with(results, "parts")
+    if not cases:
+        return nothing_to_show("No case splits the excess risk into its parts.")
+    figure, grid = panels(len(cases), len(AXES), aspect=1.25, sharey=True)
+    tables = []
+    for row, (name, case) in enumerate(cases.items()):
+        for axes, (axis, words) in zip(grid[len(AXES) * row :], AXES.items(), strict=False):
+            parts = parts_along(case, axis)
+            for part, style in PARTS.items():
+                values = parts.sum("part") if part == "total" else parts.sel(part=part)
+                tables.append(mean_curve(values, case=name, axis=axis, part=part))
+                draw_curve(axes, tables[-1], "along", marker="o", **style)
+            along = parts["along"].values
+            if label(case, "process") == "step":
+                axes.plot(along, Step.FLOOR / parts["bound"], **FLOOR | {"zorder": 3})
+            held = (key for key in AXES if key != axis)
+            title = ", ".join(f"{AXES[key]} = {parts[key].values[0]:,.0f}" for key in held)
+            axes.set(title=title, xlabel=words)
+            if axis != "size":
+                _tick_each(axes, along)
+        grid[len(AXES) * row].set(ylabel=f"{name}: part of the excess")
+    _allow_negatives(grid[0], tables, linear_below=1e-4)
+    return _finish(figure, tables, legend_columns=3)
+
+
+def universality_window(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
+    tables = [
+        mean_curve(
+            run["population"], case=name, process=label(case, "process"), loss=label(case, "loss")
+        ).assign(
+            window=label(case, "window"),
+            floor=float(case["window_floor"].mean()) if has(case, "window_floor") else None,
+        )
+        for name, case in cases_with(results, "population").items()
+        if is_short(case)
+        for run in runs(case, "paper").values()
+    ]
+    if not tables:
+        return nothing_to_show("No case has a window shorter than its process's memory.")
+    groups = pd.concat(tables).sort_values("window").groupby(["process", "loss"])
+    figure, grid = panels(len(groups))
+    for axes, ((process, loss), table) in zip(grid, groups, strict=True):
+        for size in sorted(set(table["n"]))[::-3][::-1]:
+            draw_curve(
+                axes, table[table["n"] == size], "window", marker="o", label=f"$T$ = {size:,}"
+            )
+        axes.plot(
+            table["window"], table["floor"], **THEORY, label="best of the window", scaley=False
+        )
+        axes.set(title=f"{process}, {loss} loss", xlabel="window", ylabel=EXCESS)
+        axes.set_ylim(table["mean"].min() / 5, table["mean"].max() * 2)
+        _tick_each(axes, table["window"].unique())
+    return _finish(figure, tables, legend_columns=2)
 
 
 def universality_discrepancy(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
@@ -139,14 +241,23 @@ def universality_blocking(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
     left.set(xlabel="lag $a$", ylabel=r"$\beta(a)$")
     right.set(xlabel="block length $a$", ylabel="total variation")
     for axes in (left, right):
-        axes.set_xticks(results["block"].values, results["block"].values)
-        axes.set_xticks([], minor=True)
+        _tick_each(axes, results["block"].values)
     return _finish(figure, tables, legend_columns=3)
+
+
+def _full_windows(results: xr.Dataset) -> dict[str, xr.Dataset]:
+    cases = cases_with(results, "population")
+    return {name: case for name, case in cases.items() if not is_short(case)}
+
+
+def _tick_each(axes: Axes, values: Iterable[float]) -> None:
+    axes.set_xticks(list(values), [f"{value:.0f}" for value in values])
+    axes.set_xticks([], minor=True)
 
 
 def _allow_negatives(axes: Axes, curves: list[pd.DataFrame], linear_below: float) -> None:
     shown = pd.concat(curves)
-    axes.set_yscale("symlog", linthresh=linear_below, linscale=0.6)
+    axes.set_yscale("symlog", linthresh=linear_below, linscale=0.8)
     axes.set_ylim(1.5 * min(shown["low"].min(), -linear_below / 3), 1.5 * shown["high"].max())
 
 

@@ -1,9 +1,9 @@
-"""What is fitted at each T: the networks, the oracle, the baselines and two references."""
+"""What is fitted at each T: the networks, the oracle, the baselines and the references."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, Self
 
 import numpy as np
@@ -14,79 +14,80 @@ from sklearn.utils import gen_batches
 from liplearn.arrays import Floats
 from liplearn.estimators.losses import Loss
 from liplearn.estimators.regressor import LipschitzRegressor
-from liplearn.estimators.strategy import paper_schedule, power_schedule
 from liplearn.neural.network import LipschitzNetwork
 from liplearn.problems.processes import Process
-from liplearn.studies.universality.settings import LARGEST_EXACT_FIT, ON_SCHEDULE, Case
+from liplearn.studies.universality.best import best_in_class
+from liplearn.studies.universality.settings import (
+    EXACT,
+    LARGEST_EXACT_FIT,
+    LARGEST_ON_A_LINE,
+    SCHEDULES,
+    Case,
+)
+
+BEST = ["best_in_class", "best_fixed"]
 
 
-@dataclass(frozen=True)
+def make_network(case: Case, bound: float, size: int, seed: int, **changes: Any) -> Any:
+    network = LipschitzNetwork(
+        bound,
+        loss=case.loss,
+        quantile=case.quantile,
+        width=case.width,
+        depth=case.depth,
+        steps=case.steps_at(size),
+        output_range=(0, 1),
+        random_state=seed,
+    )
+    return network.set_params(**changes)
+
+
 class Forecasters:
-    """The models of one replicate. `held_out` are the windows that stand for the population."""
+    """The models of one replicate. `held_out` are the windows that stand for the population.
 
-    case: Case
-    process: Process
-    held_out: Floats
-    random_state: int
+    Beside the case's own, there are references that know the process: the `optimum`, and the best
+    function under the paper's bound (`best_in_class`) or the fixed one (`best_fixed`).
+    """
+
+    def __init__(self, case: Case, process: Process, held_out: Floats, random_state: int) -> None:
+        self.case, self.process, self.held_out = case, process, held_out
+        self.random_state = random_state
+        self.loss, self.bound = case.make_loss(), case.schedules().bound
+        self._best = cache(partial(best_in_class, process, self.loss, windows=held_out))
+
+    def names(self) -> list[str]:
+        schedules = set(map(SCHEDULES.get, self.case.forecasters))
+        best = [name for name in BEST if SCHEDULES[name] in schedules and self.process.inputs == 1]
+        return [*self.case.forecasters, "optimum", *best]
+
+    def window(self, name: str) -> int:
+        return self.process.window if name == "optimum" else self.case.window or self.process.window
 
     def sizes(self, name: str) -> list[int]:
         """The T at which a forecaster can be fitted."""
-        sizes, process = self.case.sizes(), self.process
-        if name not in ("oracle", "best_in_class"):
-            return sizes
-        if process.dimension > 1:  # the oracle bounds each output, and a network their norm
-            return []
-        if name == "best_in_class" and not self._can_project:
-            return sizes if self._attains_optimum(sizes[0]) else []
-        return [size for size in sizes if process.inputs == 1 or size <= LARGEST_EXACT_FIT]
-
-    def bound(self, name: str, size: int) -> float:
-        if name in ON_SCHEDULE:
-            return paper_schedule(size, self.process.inputs, self.case.constant)
-        if name == "power":
-            return power_schedule(size, self.process.inputs)
-        if name == "fixed":
-            return min(self.process.best_constant(self._loss) / 2, self.case.constant)
-        return math.inf
+        if name in EXACT and self.process.dimension > 1:
+            return []  # the oracle bounds each output, and a network their norm
+        most = math.inf
+        if name in (*EXACT, "neighbours"):
+            most = (
+                LARGEST_EXACT_FIT if name in EXACT and self.window(name) > 1 else LARGEST_ON_A_LINE
+            )
+        return [size for size in self.case.sizes() if size <= most]
 
     def make(self, name: str, size: int) -> Any:
-        case, loss, bound = self.case, self._loss, self.bound(name, size)
+        loss, bound = self.loss, self.bound(name, size)
         if name == "linear":
             return LinearForecaster(loss)
         if name == "neighbours":
             return NeighbourForecaster(loss, math.isqrt(size))
-        if name == "oracle":
+        if name in EXACT:
             return LipschitzRegressor(bound, loss=loss.name, quantile=loss.quantile)
-        if name == "best_in_class" and not self._attains_optimum(size):
-            means = self.process.best_forecast(self.held_out, loss)
-            return Known(
-                LipschitzRegressor(bound, loss="squared").fit(self.held_out, means).predict
-            )
-        if name in ("optimum", "best_in_class"):
+        if name in BEST and bound < self.process.best_constant(loss):
+            return Known(self._best(bound))
+        if name in (*BEST, "optimum"):
             return Known(partial(self.process.best_forecast, loss=loss))
-        return LipschitzNetwork(
-            bound,
-            loss=loss.name,
-            quantile=loss.quantile,
-            layers="spectral" if name == "spectral" else "sandwich",
-            width=case.width,
-            depth=case.depth,
-            steps=case.steps_at(size),
-            output_range=(0, 1),
-            random_state=self.random_state,
-        )
-
-    @property
-    def _loss(self) -> Loss:
-        return self.case.make_loss()
-
-    @property
-    def _can_project(self) -> bool:
-        """Under squared loss, the best bounded forecast is the one nearest the conditional mean."""
-        return self.case.loss == "squared" and self.process.inputs == 1
-
-    def _attains_optimum(self, size: int) -> bool:
-        return self.bound("paper", size) >= self.process.best_constant(self._loss)
+        layers = "spectral" if name == "spectral" else "sandwich"
+        return make_network(self.case, bound, size, self.random_state, layers=layers)
 
 
 @dataclass(frozen=True)
