@@ -194,3 +194,11 @@ def test_the_core_needs_no_scikit_learn():
     program = "import sys, liplearn.envelopes.conflicts, liplearn.simulation.sampling as _"
     loaded = subprocess.check_output([sys.executable, "-c", program + "; print(*sys.modules)"])
     assert b"sklearn" not in loaded.split()
+
+
+def test_the_later_samples_are_found_from_any_row_of_a_batch():
+    X = np.random.default_rng(0).random((300, 1))
+    envelopes = tree(X[:200], X[:200])
+    envelopes.extend(X[200:], X[200:])
+    for row in range(301):
+        np.testing.assert_array_equal(envelopes.samples(row), [X[row:], X[row:]])

@@ -1,5 +1,6 @@
 import json
 import pickle
+from copy import deepcopy
 from fractions import Fraction
 from pathlib import Path
 
@@ -163,6 +164,28 @@ def test_a_refutation_still_names_the_rows_that_it_first_named():
         model.predict_bounds([[0]])
     with pytest.raises(RefutedConstants, match="Rows 0 and 1"):
         reloaded(model.partial_fit([[2]], [99])).predict_bounds([[0]])
+
+
+@pytest.mark.parametrize("copy", [reloaded, deepcopy], ids=["file", "copy"])
+@pytest.mark.parametrize("outliers", [0, 1])
+@pytest.mark.parametrize(
+    "model", [LipschitzInterpolator(1, 0.1), SlopeInterpolator([(0.5, 1), (0, 0)], 0.1)], ids=str
+)
+def test_rows_that_arrived_since_the_last_check_are_checked_in_a_copy(model, outliers, copy):
+    model = clone(model).set_params(outliers=outliers).fit(X, y + 9 * outliers * (X.index == 7))
+    model.predict_bounds(QUERIES)
+    low = QUERIES.nsmallest(1, NAMES[0])  # the copy's tree sorts it far from its end
+    sound = copy(model.partial_fit(low, np.sin(low[NAMES[0]])))
+    refuted = copy(deepcopy(model).partial_fit(low, [-2.0]))
+    np.testing.assert_array_equal(sound.predict_bounds(QUERIES), model.predict_bounds(QUERIES))
+    with pytest.raises(RefutedConstants) as refutation:
+        refuted.predict_bounds(QUERIES)
+    assert len(X) + 1 in refutation.value.rows
+
+
+def test_a_copy_of_lacki_learns_from_rows_that_it_had_not_yet_looked_at():
+    model = LACKI(0.1).fit(X, y).partial_fit(QUERIES.nsmallest(1, NAMES[0]), [-2.0])
+    assert deepcopy(model).lipschitz_ == model.lipschitz_ > 2
 
 
 def test_each_row_keeps_the_precision_that_it_came_in():

@@ -136,7 +136,7 @@ class Envelopes:
     ) -> tuple[Floats, Integers]:
         """Raise each of `least` to the largest (|y − y'| − allowance) / distance of a pair.
 
-        Only pairs with a row from `first_row` on are looked at. Pairs at distance 0 are left
+        Pairs with no row from `first_row` on may be skipped. Pairs at distance 0 are left
         out, or with `count_repeats` are as steep as a float can be and may end the search.
         Returns the slopes, and the two rows that set each one that rose.
         """

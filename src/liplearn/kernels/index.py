@@ -1,5 +1,7 @@
 """A tree that can be shared by threads, interrupted and pickled. `Envelopes` has the contract."""
 
+from array import array
+from bisect import bisect
 from concurrent.futures import ThreadPoolExecutor
 from threading import Lock
 from typing import Any
@@ -27,6 +29,7 @@ class TreeIndex:
         self._arguments = scale, outputs, p, alpha, period
         self._columns = len(scale) + outputs
         self._tree = Tree(*self._arguments)
+        self._counts = array("q", [0])  # after each call of `extend`
         self._inputs = GrowingTable(len(scale))  # by row, which the tree is not; filled on demand
         # The kernels release the GIL, so another thread could move a tree under a search.
         self._lock = Lock()
@@ -43,10 +46,13 @@ class TreeIndex:
     def extend(self, X: Floats, y: Floats) -> None:
         with self._lock:
             self._tree.extend(X, y)
+            self._counts.append(len(self._tree))
 
     def samples(self, first_row: int = 0) -> tuple[Floats, Floats]:
         with self._lock:
-            return self._tree.samples(first_row)
+            start = self._batch_start(first_row)
+            X, y = self._tree.samples(start)
+        return X[first_row - start :], y[first_row - start :]
 
     def inputs(self, rows: Integers) -> Floats:
         with self._lock:
@@ -89,4 +95,12 @@ class TreeIndex:
         self, allowance: Floats, lipschitz: Floats, first_row: int, count_repeats: bool
     ) -> tuple[Floats, Integers]:
         with self._lock:
-            return steepest(self._tree, allowance, lipschitz, first_row, count_repeats)
+            start = self._batch_start(first_row)
+            return steepest(self._tree, allowance, lipschitz, start, count_repeats)
+
+    def _batch_start(self, row: int) -> int:
+        """The tree sorts a batch as a whole, so it can find its later rows only from such a start.
+
+        A model that is unpickled or loaded has one batch, and may have checked a part of it.
+        """
+        return self._counts[bisect(self._counts, row) - 1]
