@@ -10,6 +10,8 @@ from pydantic import Field, ValidationError, create_model, field_validator, mode
 from liplearn.analysis.margins import Margins
 from liplearn.benchmarks import Benchmarks
 from liplearn.errors import ConfigError
+from liplearn.pipeline.config_files import read_config_file
+from liplearn.pipeline.locations import config_file
 from liplearn.plotting.style import Style
 from liplearn.schema import Count, Positive, Strict
 from liplearn.studies import STUDIES, part
@@ -24,7 +26,8 @@ class Run(Strict):
     output: Path = Path()
     """The folder that holds `results/`, `reports/` and `logs/`."""
     smoke_test: bool = False
-    """Makes the report say that its verdicts are not to be relied on."""
+    """Makes the report say that its verdicts are not to be relied on. Without a `safety`
+    section, that study then has the one of `quick.yaml`."""
     redraw: bool = False
     """Use the `results/*.nc` that are there, whatever the other keys say, and never simulate."""
     job_seconds: Positive = 30
@@ -76,10 +79,13 @@ Config: type[Run] = create_model("Config", __base__=Run, **_sections)
 def load_config(values: Mapping[str, object]) -> Run:
     """Validate what Snakemake merged from the files and from its command line."""
     try:
-        return Config.model_validate(values)
+        config = Config.model_validate(values)
     except ValidationError as error:
         problems = "".join(f"\n  {_explain(problem)}" for problem in error.errors())
         raise ConfigError(f"The config is not valid.{problems}") from None
+    if config.smoke_test and "safety" not in values:  # a smoke test of 0.1.0 must stay quick
+        return load_config({**values, "safety": read_config_file(config_file("quick"))["safety"]})
+    return config
 
 
 def _explain(problem: Mapping[str, Any]) -> str:
