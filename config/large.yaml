@@ -23,6 +23,11 @@ control:
   replicates: 100
   steps: 1e6
 
+safety:
+  replicates: 100
+  steps: 5120
+  max_n: 3e6
+
 measurements:
   replicates: 20
 

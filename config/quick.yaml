@@ -10,7 +10,7 @@ consistency:
 comparison:
   replicates: 8
   max_n: 1e5
-  include: ["interpolation-eta[14]", "nadaraya_watson-eta[14]", half-L]
+  include: ["interpolation-eta[14]", "nadaraya_watson-eta[14]", "clipped-eta[14]", half-L]
 
 lacki:
   replicates: 8
@@ -20,17 +20,19 @@ lacki:
 rates:
   replicates: 8
   max_n: 1e6
-  include: [d1-alpha1-eta1, d1-alpha1-eta4, d1-alpha0.5-eta1, d2-alpha1-eta1, d1-rough, d1-half-L]
+  include:
+    [d1-alpha1-eta1, d1-alpha1-eta4, d1-alpha0.5-eta1, d2-alpha1-eta1, d1-rough, d1-half-L,
+     flat-d1-alpha1-eta1]
 
 online:
   replicates: 8
   steps: 1e4
-  include: [random, cliff, two-outputs, two-outputs-quarter-L]
+  include: [random, cliff, two-outputs, two-outputs-quarter-L, tent]
 
 control:
   replicates: 8
   steps: 2000
-  include: [pendulum, pendulum-horizontal, contraction-random, pendulum-unstable]
+  include: [pendulum, pendulum-horizontal, rotors, pendulum-unstable]
 
 safety:
   replicates: 4
@@ -43,4 +45,4 @@ measurements:
 universality:
   replicates: 4
   max_size: 2048
-  include: [sine-pinball, step-squared, sticky-mixing]
+  include: [sine-pinball, step-squared, step-power0.5, fading-window1, sticky-mixing]

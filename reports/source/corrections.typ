@@ -63,16 +63,19 @@ These are not mistakes. The paper leaves them open, and a simulation must choose
     [$max$ in the definition of $cal(V)^*$],
     [It is a minimum.],
     [The sum in Theorem 2],
-    [It needs the factor $1 \/ T$. It also scores $f_T$ on the data that trained it, while
-      Definition 3 is about the prequential loss, for which there is no proof.],
-    [The schedule $O((log T)^(1 \/ m + 2))$],
-    [$L_T = c (log T)^(1 \/ (m + 2))$ for $m$ inputs, with $c$ free.],
+    [It needs the factor $1 \/ T$, which its proof has. It also scores $f_T$ on the data that trained
+      it, while Definition 3 is about the prequential loss, for which the paper gives no proof.],
+    [Theorem 2, with no condition on $L_T$],
+    [The bound must tend to infinity, and slowly. The proof takes $O((log T)^(1 \/ m + 2))$, read
+      here as $c (log T)^(1 \/ (m + 2))$, with Lemma 3's $m$ and a free $c$.],
     [Lemma 3, applied to whole blocks],
-    [A block's dimension grows with $T$, and taking one window from each mends that. The lemma's
-      constants are not given, so only its rate can be tested.],
+    [A block's dimension grows with $T$, and taking one window from each mends that.],
     [Definition 2],
     [The conditioning is on $sigma_l$, and exponential mixing means $beta_m <= c exp(-m^r)$.],
-    [Algebraic mixing, and networks that attain the minimum],
-    [The first is claimed without proof and the second is assumed. Both are measured here.],
+    [The conclusion, that algebraic mixing was proved],
+    [It is asserted in a remark, and Theorem 2 covers exponential mixing. Here it is an extension.],
   ),
 )
+
+The paper assumes that a network attains the least empirical loss, and the study measures the gap.
+Lemma 3 does not give its constants, so only its rate can be tested.

@@ -26,7 +26,8 @@ lies within $r plus.minus #margins.rate$, and a rate in the $L_2$ norm is fitted
 $log(1 \/ n)$. An error below #num(margins.rounding) has vanished. A predicted floor has the margin
 #percent(margins.floor), and is inconclusive while the error is still nearing it. A limit law has its
 own margins, for the mean ratio over the upper half of $log n$, and one size that clearly misses
-contradicts it. No rule reads a case's role.
+contradicts it. A guarantee has no interval: in `safety`, one failed trial contradicts it. No rule reads
+a case's role.
 
 *A slope is not enough.* Before it reaches a low floor, an error falls as if it had none. So
 convergence is also contradicted by a run that diverges, by bounds that cross or lose the target, by

@@ -24,8 +24,9 @@ meets the printed assumptions and should contradict the printed claim. A simulat
 each verdict describes the simulated range alone. @method gives the rules, and @appendix every
 measurement.
 
-The claims are from "Lipschitz Interpolation: Non-parametric Convergence under Bounded Stochastic
+The numbered claims are from "Lipschitz Interpolation: Non-parametric Convergence under Bounded Stochastic
 Noise" by Huang, Roberts and Calliess (arXiv:2310.07039). Those of the study `universality` are
-from "Nonparametric Online Learning Using Lipschitz Regularized Deep Neural Networks".
+from "Nonparametric Online Learning Using Lipschitz Regularized Deep Neural Networks". The
+condition on $eta$ is the first paper's too. The other claims are this project's own.
 
 #plot("overview")

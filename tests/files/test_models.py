@@ -97,7 +97,7 @@ def test_a_loaded_model_has_the_same_parameters_names_and_answers(model, outputs
 
 @pytest.mark.parametrize("options", [{}, {"lipschitz": np.inf, "output_range": (0.2, 0.6)}])
 def test_a_loaded_network_gives_the_same_answers(options):
-    pytest.importorskip("optax")
+    pytest.importorskip("jax")
     model = liplearn.LipschitzNetwork(**{"lipschitz": 2, "steps": 5, "depth": 1} | options)
     points = X * ([1, 100] if options else 1)
     assert_same(reloaded(model.fit(points, Y if options else y)), model, points)

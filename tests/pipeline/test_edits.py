@@ -77,7 +77,7 @@ def test_prose_a_new_study_figure_or_case_and_the_analysis_simulate_only_the_new
     edit(package / "studies/__init__.py", '"rates",', '"rates", "twin",')
     edit(package / "studies/rates/__init__.py", "FIGURES = [", 'FIGURES = ["rates_new", ')
     grid = package / "studies/rates/settings.py"
-    edit(grid, '"d1-exact-L":', '"new": Case(p=math.e), "d1-exact-L":')
+    edit(grid, '"d1-exact-L":', '"new": {"p": math.e}, "d1-exact-L":')
     edit(grid, "from typing", "import math\nfrom typing")
     for name in ["studies/rates/claims.py", "studies/rates/figures.py", "analysis/verdicts.py"]:
         edit(package / name)

@@ -36,6 +36,15 @@ def test_its_configs_load(name):
     assert load_config(read_config_file(RELEASE / f"{name}.yaml")).studies == STUDIES
 
 
+def test_a_named_case_outranks_a_later_built_in_case_with_its_name_or_settings():
+    near_miss = load_config({}).rates.all_cases["d1-0.9L"].model_dump(mode="json")
+    named = {"d2-simplex": {"d": 4}, "mine": near_miss}
+    cases = load_config({"rates": {"cases": named}}).rates.all_cases
+    assert cases["d2-simplex"].d == 4
+    assert "mine" in cases
+    assert "d1-0.9L" not in cases
+
+
 @pytest.mark.parametrize("study", STORED)
 def test_its_results_give_its_measurements_and_every_figure(study):
     results = read_results(RELEASE / f"{study}.nc")

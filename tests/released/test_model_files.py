@@ -17,7 +17,7 @@ QUERIES = pd.read_csv(FOLDER / "queries.csv")
 @pytest.mark.parametrize("name", ANSWERS)
 def test_a_model_file_gives_the_answers_that_it_gave(name):
     if name == "network":
-        pytest.importorskip("optax")
+        pytest.importorskip("jax")
     model = liplearn.load(FOLDER / f"{name}.nc")
     arguments = [QUERIES, QUERIES["2"]] if name == "lagged" else [QUERIES]
     for method, answer in ANSWERS[name].items():

@@ -41,7 +41,8 @@ def initial_parameters(
 ) -> Parameters:
     """Random parameters for layers of the given sizes, with each first kink on a sample."""
     shapes = list(pairwise(sizes))
-    matrices, turns = [rng.normal(0, sum(shape) ** -0.5, shape) for shape in shapes], []
+    matrices = [rng.normal(0, sum(shape) ** -0.5, shape) for shape in shapes]
+    turns: list[Array] = []
     if kind == "sandwich":
         # A steep start has a large loss, and the quickest way down from it is to kill units.
         matrices[-1] /= np.clip(np.max(bound), 1, INITIAL_GAIN)

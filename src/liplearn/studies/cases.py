@@ -93,13 +93,18 @@ C = TypeVar("C", bound=Case)
 class Study(Strict, Generic[C]):
     """A study's section of the config."""
 
+    RESERVED: ClassVar[list[str]] = ["*"]
+    """Patterns for the built-in names that a named case may not take. A built-in case that came
+    after its study gives way, since a stored config may have used its name first."""
+
     replicates: Replicates | None = None
     """For every case, but a named one that has its own."""
     include: list[str] = ["*"]
     """Which built-in cases run, as shell patterns. `"*"` is the default run, and any other pattern
     also finds the spare cases. `[]` leaves only the named cases."""
     cases: dict[CaseName, C] = {}
-    """Named cases, which add to the built-in ones."""
+    """Named cases, which add to the built-in ones. One with the settings of a built-in case runs
+    in its place."""
 
     @abstractmethod
     def grid(self) -> dict[str, C]:
@@ -122,21 +127,26 @@ class Study(Strict, Generic[C]):
         for pattern in self.include:
             if not any(fnmatchcase(name, pattern) for name in grid):
                 raise ValueError(f"include: {pattern!r} matches none of {', '.join(grid)}")
-        cases = {
+        built_in = {
             name: self._resolve(name, case, keep=set())
             for name, case in grid.items()
             if _matches(name, set(self.include) - {"*"})
             or ("*" in self.include and not _matches(name, spare))
         }
+        named: dict[str, C] = {}
         for name, case in self.cases.items():
-            if name in cases:
+            if name in built_in and _matches(name, self.RESERVED):
                 raise ValueError(f"cases.{name}: a built-in case has this name")
             case = self._resolve(name, case, keep=case.model_fields_set)
-            for other_name, other in cases.items():
+            for other_name, other in named.items():
                 if case.duplicates(other):
                     raise ValueError(f"cases.{name}: it duplicates the case {other_name}")
-            cases[name] = case
-        return cases
+            named[name] = case
+        return {
+            name: case
+            for name, case in built_in.items()
+            if not any(map(case.duplicates, named.values()))
+        } | named
 
     def _resolve(self, name: str, case: C, keep: set[str]) -> C:
         changes = {key: value for key, value in self.overrides(case).items() if key not in keep}

@@ -20,7 +20,6 @@ LIBRARIES = {
     "xarray": "xarray",
     "sklearn": "scikit-learn",
     "jax": "jax",
-    "optax": "optax",
 }
 
 

@@ -73,6 +73,8 @@ class Case(RegressionCase):
 
 
 class Settings(RegressionStudy[Case]):
+    RESERVED = ["interpolation-*", "nadaraya_*", "local_*", "nearest_*", "gaussian_*", "half-L"]
+
     def grid(self) -> dict[str, Case]:
         cases = {
             f"{name}-eta{eta}": Case(

@@ -17,6 +17,18 @@ class Case(FixedConstantCase):
 
 
 class Settings(RegressionStudy[Case]):
+    RESERVED = [
+        "design-uniform-*",
+        "design-skewed-*",
+        "design-grids-*",
+        "design-sobol-*",
+        "noise-*",
+        "metric-[pac]*",
+        "control-half-L",
+        "control-hole",
+        "control-laplace",
+    ]
+
     def grid(self) -> dict[str, Case]:
         """The figures group the cases by the first word of their names."""
         near_miss = {"role": "control", "max_n": 10**7, "replicates": 8}

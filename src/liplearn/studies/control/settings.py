@@ -119,6 +119,16 @@ class Case(LoopCase):
 
 
 class Settings(LoopStudy[Case]):
+    RESERVED = [
+        "pendulum",
+        "pendulum-horizontal",
+        "pendulum-sine",
+        "pendulum-as-printed",
+        "pendulum-unstable",
+        "wing-rock",
+        "contraction-*",
+    ]
+
     def grid(self) -> dict[str, Case]:
         def pendulum(**changes: Any) -> Case:
             return Case.model_validate(SECTION_6_1 | {"steps": SHORT} | changes)

@@ -47,6 +47,8 @@ class Case(RegressionCase):
 
 
 class Settings(RegressionStudy[Case]):
+    RESERVED = ["cone", "ripple", "sine", "sine-d2", "narrow", "wide"]
+
     def grid(self) -> dict[str, Case]:
         near_miss = {"role": "control", "replicates": 8}
         smooth = {"target": "sine", "max_n": 10**6, "replicates": 24}

@@ -102,6 +102,8 @@ class Case(LoopCase):
 
 
 class Settings(LoopStudy[Case]):
+    RESERVED = ["random", "*constant", "cliff", "lags", "two-outputs", "half-L", "*quarter-L"]
+
     def grid(self) -> dict[str, Case]:
         def exploring(**changes: Any) -> Case:
             return Case(regular_sampling=True, **changes)

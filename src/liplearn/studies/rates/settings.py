@@ -83,6 +83,16 @@ class Case(FixedConstantCase):
 
 
 class Settings(RegressionStudy[Case]):
+    RESERVED = [
+        "d[123]-alpha*",
+        "d1-sine",
+        "d1-ripple",
+        "d1-rough",
+        "d2-p?",
+        "d?-exact-L",
+        "d1-half-L",
+    ]
+
     max_d: Annotated[Count, Field(ge=1, le=5)] = 3
     """The largest dimension of the built-in grid."""
 

@@ -23,7 +23,7 @@ from liplearn.studies.universality.reading import (
 )
 
 EXCESS = "population excess"
-FLOOR = THEORY | {"label": f"${Step.FLOOR:.5g} / L$"}
+FLOOR: dict[str, Any] = THEORY | {"label": f"${Step.FLOOR:.5g} / L$", "zorder": 3}
 STYLES: dict[str, dict[str, Any]] = {
     "paper": {"label": "network, paper's schedule", "color": "C0", "marker": "o"},
     "power": {"label": "network, power schedule", "color": "C1", "marker": "o"},
@@ -144,7 +144,7 @@ def universality_schedules(results: xr.Dataset, claims: pd.DataFrame) -> Drawing
         at_size = points[points["n"] == size]
         draw_curve(left, at_size, "lipschitz", color=shade, marker=marker, label=f"$T$ = {size:,}")
     shown = points[Step.FLOOR / points["lipschitz"] > points["mean"].min() / 3]["lipschitz"]
-    left.plot(shown, Step.FLOOR / shown, **FLOOR | {"color": "C3"})
+    left.plot(shown, Step.FLOOR / shown, **FLOOR)
     left.set(xlabel="$L$", ylabel=EXCESS)
     return _finish(figure, tables, legend_columns=4)
 
@@ -164,7 +164,7 @@ def universality_parts(results: xr.Dataset, claims: pd.DataFrame) -> Drawing:
                 draw_curve(axes, tables[-1], "along", marker="o", **style)
             along = parts["along"].values
             if label(case, "process") == "step":
-                axes.plot(along, Step.FLOOR / parts["bound"], **FLOOR | {"zorder": 3})
+                axes.plot(along, Step.FLOOR / parts["bound"], **FLOOR)
             held = (key for key in AXES if key != axis)
             title = ", ".join(f"{AXES[key]} = {parts[key].values[0]:,.0f}" for key in held)
             axes.set(title=title, xlabel=words)

@@ -209,6 +209,17 @@ class Case(cases.Case):
 
 
 class Settings(Study[Case]):
+    RESERVED = [
+        "*-mixing",
+        "sine-absolute",
+        "sine-pinball",
+        "*-squared",
+        "step-absolute",
+        "two_lags-*",
+        "vector-*",
+        "sticky-*",
+    ]
+
     max_size: Size | None = None
     """The largest T of every case, but a named one that has its own. `parts` stops at 2^18."""
     steps: Steps | None = None
