@@ -3,7 +3,7 @@
 = Claims and verdicts
 
 #ruled-table(
-  (auto,) * 5 + (1fr,),
+  (auto, 1fr) + (auto,) * 4,
   ([Claim], [Says], [Study], [Tests], [Controls], [Others]),
   all-claims
     .map(row => (row.study, row.claim))
@@ -13,9 +13,9 @@
       yaml("claims.yaml").at(claim, default: ""),
       raw(name),
       ..(("test",), ("control",), ("extension", "counterexample")).map(roles => [
-        #counts(rows(study: name, claim: claim).filter(row => row.role in roles)).join(", ")
+        #counts(rows(study: name, claim: claim).filter(row => row.role in roles)).join(linebreak())
       ]),
-    )),
+    ).map(text.with(size: 7.5pt))),
 )
 
 A _test_ meets the assumptions of its claim. A _control_ breaks one on purpose, and must not come

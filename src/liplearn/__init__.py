@@ -38,6 +38,7 @@ _MODULES = {
     "load": "files.models",
     "save": "files.models",
 }
+__all__ = [name for name in _MODULES if name != "LipschitzNetwork"]  # which needs an extra
 
 
 def __getattr__(name: str) -> object:

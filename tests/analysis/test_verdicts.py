@@ -52,10 +52,11 @@ def test_bounds_that_cross_in_one_run_contradict_a_good_slope():
     assert (crossed.verdict, crossed.note) == ("contradicted", "the bounds cross in 1 of 24 runs")
 
 
-def test_a_predicted_floor_that_the_run_cannot_see_withholds_support():
-    finding = judge.vanishes(errors(1e-6 + N**-0.5))
-    assert finding.unless_floored(0).verdict == "supported"
-    assert finding.unless_floored(1e-6).verdict == "inconclusive"
+def test_an_error_that_rises_late_contradicts_its_floor_only_from_above():
+    falling = errors(0.1 + N**-0.5)
+    assert judge.stops_at(falling, 0.5).verdict == "contradicted"
+    assert judge.stops_at(falling, 0.5, rises_late=True).verdict == "inconclusive"
+    assert judge.stops_at(errors(1 + 0 * N), 0.5, rises_late=True).verdict == "contradicted"
 
 
 @pytest.mark.parametrize(

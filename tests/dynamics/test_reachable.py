@@ -185,3 +185,11 @@ def test_a_model_that_cannot_give_bounds_gives_no_tube():
         reach(LipschitzInterpolator(5).fit(X, y), *question)
     with pytest.raises(RefutedConstants):
         reach(LipschitzInterpolator(1, 0).fit(X, y), *question)
+
+
+def test_the_tube_allows_for_an_actuator_that_misses_its_control():
+    model = SlopeInterpolator([(0.5, 0.5), (2, 2)], noise_bound=0).fit([[0, 0]], [0])
+    lower, upper = reach(model, 0, 0, [[1], [1]], control_error=0.1)
+    np.testing.assert_allclose([lower[:, 0], upper[:, 0]], [[0, 1.8, 2.7], [0, 2.2, 3.3]])
+    region = [-9, -1.05], [9, 1.05]
+    assert reach(model, 0, 0, [[1]], control_error=0.1, region=region)[1][1, 0] == np.inf

@@ -4,6 +4,7 @@ from copy import deepcopy
 from fractions import Fraction
 from pathlib import Path
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -312,3 +313,10 @@ def test_any_other_name_gets_a_pickle_of_the_same_model(options):
     assert xr.load_dataset("model.NC").attrs["format_version"] == 1
     for name in ["model.NC", "model.bin", "newer.bin"]:
         assert_same(liplearn.load(name), model, *arguments)
+
+
+def test_a_compacted_model_learns_on_after_joblib_has_copied_its_arrays(tmp_path):
+    model = SlopeInterpolator(np.array([(0.0, 1.0)]), 0.1).fit([[0.0]], [0.0]).compact()
+    joblib.dump(model, tmp_path / "model")
+    copy = joblib.load(tmp_path / "model").partial_fit([[1.0]], [1.0])
+    assert copy.predict([[1.0]]) == pytest.approx(1)

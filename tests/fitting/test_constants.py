@@ -88,3 +88,16 @@ def test_impossible_options_are_refused_and_write_nothing(options, cause, capsys
     with pytest.raises(SystemExit, match=cause):
         fit(f"log.csv --target 3 {options}", capsys)
     assert [path.name for path in Path().iterdir()] == ["log.csv"]
+
+
+def test_the_curve_ends_at_no_more_than_the_true_constant():
+    rng = np.random.default_rng(6)
+    x = rng.random(2000)
+    rows = np.c_[x + rng.uniform(-0.01, 0.01, 2000), 2 * x]
+    np.savetxt("line.csv", rows, delimiter=",", header="x,y", comments="")
+    task = FitTask(
+        file="line.csv", target="y", input_noise_bound=(0.01,), lipschitz=9, noise_bound=0
+    )
+    lipschitz, noise, _ = least_constants(read_task(task), task)
+    assert noise[-1] == 0
+    assert 1.98 < lipschitz[-1] <= 2.002

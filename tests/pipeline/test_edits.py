@@ -16,7 +16,7 @@ from liplearn.pipeline.plan import Plan
 from liplearn.pipeline.sources import Name, reached
 from liplearn.studies import STUDIES, part
 
-DRAWING = {"plot": 4, "report": 1, "all": 1}
+DRAWING = {"plot": 6, "report": 1, "all": 1}
 ANALYSIS = DRAWING | {"aggregate": 1, "regress": 1, "collect": 1, "plot_overview": 1}
 FINGERPRINTS = """
 import json
@@ -77,8 +77,8 @@ def test_prose_a_new_study_figure_or_case_and_the_analysis_simulate_only_the_new
     edit(package / "studies/__init__.py", '"rates",', '"rates", "twin",')
     edit(package / "studies/rates/__init__.py", "FIGURES = [", 'FIGURES = ["rates_new", ')
     grid = package / "studies/rates/settings.py"
-    edit(grid, '"d1-exact-L":', '"new": {"p": math.e}, "d1-exact-L":')
-    edit(grid, "from typing", "import math\nfrom typing")
+    edit(grid, '"d1-exact-L":', '"new": {"p": cmath.e}, "d1-exact-L":')
+    edit(grid, "from typing", "import cmath\nfrom typing")
     for name in ["studies/rates/claims.py", "studies/rates/figures.py", "analysis/verdicts.py"]:
         edit(package / name)
     assert stale_cases(package) == {("rates", "new")}

@@ -50,6 +50,7 @@ def test_its_results_give_its_measurements_and_every_figure(study):
     results = read_results(RELEASE / f"{study}.nc")
     claims, then = claims_of(results), pd.read_csv(RELEASE / "claims.csv")
     then = then[(then["study"] == study) & ~then["claim"].isin(NO_LONGER_JUDGED)]
+    then = then[then["quantity"] != "error beyond the width"]
     now = then[["claim", "case", "quantity"]].merge(claims, "left")
     assert now["verdict"].notna().all()
     assert list(now["measured"]) == pytest.approx(list(then["measured"]), rel=1e-5, nan_ok=True)

@@ -129,7 +129,7 @@ def test_publishing_replaces_only_the_readmes_table(clean_run, published):
     claims = pd.read_csv(clean_run / CLAIMS).query("claim == 'Theorem 7'")
     lines = readme.read_text().splitlines()
     assert lines[:2] + lines[-2:] == ["Before é", publish.START, publish.END, "After"]
-    assert lines[2] == "| Claim | Says | Study | Tests | Controls | Extensions |"
+    assert lines[2] == "| Claim | Says | Study | Tests | Controls | Others |"
     assert lines[4].startswith("| Theorem 7 | It falls at the predicted rate | `rates` | ")
     for verdict, count in claims["verdict"].value_counts().items():
         assert f"{count} {verdict}" in lines[4]

@@ -75,7 +75,8 @@ def test_a_dropped_case_leaves_the_results_the_tables_and_the_report(finished, c
     assert "simulate" not in jobs(run_with(finished, tiny({"include": []})))
     assert list(errors(finished)["case"]) == ["own"]
     for table in [finished / CLAIMS, *finished.glob("reports/tables/*.csv")]:
-        assert set(pd.read_csv(table)["case"]) == {"own"}
+        if "case" in (rows := pd.read_csv(table)):  # a figure of limit laws has only a note
+            assert set(rows["case"]) == {"own"}
     assert "d1-alpha1-eta1" not in report_text(finished)
 
 
@@ -109,7 +110,7 @@ def test_no_figure_embeds_a_type_3_font(clean_run):
     ("target", "last_jobs"),
     [
         ("rates", {"plot": 6, "rates": 1}),
-        ("report", {"plot": 4, "plot_overview": 1, "report": 1}),
+        ("report", {"plot": 6, "plot_overview": 1, "report": 1}),
     ],
 )
 def test_a_study_or_the_report_can_be_asked_for_by_name(empty, target, last_jobs):

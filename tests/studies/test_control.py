@@ -140,11 +140,11 @@ def claims(results):
 def test_built_in_tests_are_supported_and_controls_are_contradicted(claims):
     claims = claims[claims["case"].isin(Settings().grid())]
     verdicts = claims.groupby(["role", "claim"])["verdict"].agg(set)
-    for theorem in ["Theorem 19", "Corollary 21", "Theorem 24"]:
-        too_short = {"inconclusive"} if theorem == "Theorem 24" else set()
-        assert verdicts["test", theorem] - too_short == {"supported"}
+    for theorem in ["Theorem 19", "Corollary 21"]:
+        assert verdicts["test", theorem] == {"supported"}
         assert verdicts["control", theorem] == {"contradicted"}
-    assert verdicts["extension", "LACKI online"] == {"supported"}
+    assert verdicts["test", "Theorem 24"] == {"inconclusive"}  # too short to measure Definition 10
+    assert verdicts["control", "Theorem 24"] == {"contradicted"}
     assert "control" not in set(claims[claims["case"] == "pendulum"]["role"])
 
 

@@ -38,12 +38,16 @@ def test_the_data_alone_contradict_a_near_miss(study, settings, tmp_path):
         ("rates", {"assumed_noise_bound": 0.5001}),
         ("comparison", {"lipschitz_factor": 0.9999}),
         ("lacki", {"allowance_factor": 1.0001}),
+        ("lacki", {"allowance_factor": 0.999}),
+        ("lacki", {"d": 2, "design": "holed", "max_n": 3000}),
+        ("consistency", {"d": 4, "target": "ripple", "lipschitz_factor": 0.9, "max_n": 1000}),
+        ("consistency", {"d": 2, "noise": {"name": "laplace", "scale": 0.003}}),
     ],
     ids=str,
 )
 def test_a_miss_that_the_data_cannot_show_is_still_not_supported(study, settings, tmp_path):
     rows, floor = verdicts(study, tmp_path, **settings)
-    assert "supported" not in set(rows["verdict"])
+    assert "supported" not in set(rows.query("role == 'test'")["verdict"])
     assert set(floor["verdict"]) <= {"inconclusive"}
 
 

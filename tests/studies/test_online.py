@@ -194,7 +194,7 @@ def test_lacki_does_not_depend_on_the_constant_of_its_case(results):
 def test_too_small_a_lambda_leaves_the_error_of_one_sample(results):
     floors = loops.claims_of(results).query("claim == 'Error floor'").set_index("case")
     assert floors["measured"]["half-lambda"] == pytest.approx(0.25, rel=0.1)
-    assert floors["note"]["0.9lambda"] == "still nearing it"
+    assert floors["note"]["0.9lambda"] == "yet to rise to it"
 
 
 def test_the_printed_corollaries_fail_on_tent_maps_and_the_weaker_ones_hold(tmp_path):
@@ -214,7 +214,7 @@ def test_the_printed_corollaries_fail_on_tent_maps_and_the_weaker_ones_hold(tmp_
 def test_lacki_is_consistent_although_its_constant_stalls(results):
     assert facts(results)["lacki_constants"]["cliff"] < 10 / 4
     claims = loops.claims_of(results).query("case == 'cliff' and claim == 'LACKI online'")
-    assert list(claims["verdict"]) == ["supported"] * 2
+    assert list(claims["verdict"]) == ["supported"]
 
 
 def test_a_diverged_run_is_infinite_and_contradicts(results):
@@ -235,7 +235,7 @@ def test_the_documented_system_is_judged_like_the_others(tmp_path, monkeypatch):
     section["cases"]["long-memory"]["steps"] = 1000
     section |= {"include": [], "replicates": 4, "steps": 3000}
     claims = loops.claims_of(loops.results_of("online", section, tmp_path))
-    assert list(claims.query("case == 'mine'")["verdict"]) == ["supported"] * 6
+    assert list(claims.query("case == 'mine'")["verdict"]) == ["supported"] * 5
 
 
 @pytest.mark.parametrize(

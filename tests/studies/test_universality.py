@@ -37,7 +37,7 @@ def folder(tmp_path_factory):
     (folder / "tent.py").write_text(tent_example.SOURCE)
     section = yaml.safe_load(tent_example.CONFIG)["universality"]
     section["cases"]["tent"]["forecasters"] = ["paper", "fixed", "oracle", "linear"]
-    section |= {"replicates": 4, "max_size": 2048, "steps": 200}
+    section |= {"replicates": 8, "max_size": 4096, "steps": 200}
     section["include"] = ["step-squared", "sticky-mixing"]
     run_with(folder, {"studies": ["universality"], "universality": section}, "results/claims.csv")
     return folder
@@ -138,7 +138,7 @@ def test_the_best_of_a_class_is_what_the_exact_minimiser_tends_to(loss):
 
 def test_the_prequential_floor_is_the_mean_over_the_steps_forecast(results):
     (run,) = runs(results.sel(case="step-squared"), "paper").values()
-    bounds = [2 * math.log(2 ** int(math.log2(step))) ** (1 / 4) for step in range(256, 2048)]
+    bounds = [2 * math.log(2 ** int(math.log2(step))) ** (1 / 4) for step in range(256, 4096)]
     assert step_floors(run)["regret"][-1] == pytest.approx(np.mean(Step.FLOOR / np.array(bounds)))
 
 
@@ -301,3 +301,31 @@ load_config({})
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout == "['rates']\n"
     assert "pip install '.[neural]', or leave universality out" in result.stderr
+
+
+def test_a_running_mean_does_not_vouch_for_a_forecaster_that_has_stalled(edges):
+    stalled = edges.copy(deep=True)
+    run = {"case": "slow", "forecaster": "oracle_power"}
+    stalled["population"].loc[run] = 0 * stalled["population"].loc[run] + 0.01
+    rows = claims_of(stalled).query("claim == 'Theorem 2' and case == 'slow'")
+    assert rows["verdict"].tolist() == ["contradicted", "inconclusive"]
+
+
+def test_a_sample_that_adds_to_a_low_floor_does_not_contradict_it(tmp_path):
+    case = {"process": "step", "loss": "squared", "forecasters": ["oracle"], "constant": 20}
+    section = {"include": [], "cases": {"steep": case}, "max_size": 8192}
+    rows = claims_of(results_of("universality", section, tmp_path)).query("claim == 'Error floor'")
+    assert set(rows[rows["quantity"].str.contains("oracle")]["verdict"]) == {"inconclusive"}
+
+
+def test_the_best_function_of_a_steep_class_is_no_worse_than_plain_ramps():
+    process, loss, grid = Step(), Loss("absolute"), (np.arange(8192)[:, None] + 0.5) / 8192
+    ramps = LipschitzRegressor(200, loss="squared").fit(grid, process.best_forecast(grid, loss))
+    fits = [best_in_class(process, loss, 200, grid), ramps.predict]
+    best, plain = (process.risk(grid, fit(grid), loss).mean() for fit in fits)
+    assert best <= plain + 2e-5
+
+
+def test_a_case_in_which_no_forecaster_can_run_is_refused():
+    with pytest.raises(ValueError, match="needs a scalar process"):
+        Case(process="vector", forecasters=["oracle"])

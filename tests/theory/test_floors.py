@@ -71,3 +71,10 @@ def test_le_cams_bound_under_uniform_noise():
 def test_the_lower_bounds_exponent_stops_at_an_eta_of_2(d, alpha, eta):
     first, last = least_error(np.array([1e8, 1e11]), Space(d, alpha=alpha), eta, 0.5, 1)
     assert np.log10(first / last) / 3 == pytest.approx(alpha / (d + min(eta, 2) * alpha), abs=0.003)
+
+
+@pytest.mark.parametrize(("target", "share"), [("ripple", 0.95), ("rough", 0.7)])
+def test_the_floor_of_a_ridge_is_the_same_in_any_dimension(target, share):
+    line, cube = problem(target=target), problem(target=target, d=4)
+    lipschitz = share * line.target.lipschitz
+    assert error_floors(cube, lipschitz) == pytest.approx(error_floors(line, lipschitz), rel=0.02)

@@ -125,3 +125,25 @@ def test_samples_needed_names_a_bad_argument(bad):
 def test_an_astronomical_answer_is_refused():
     with pytest.raises(ValueError, match="more than 1e290"):
         samples_needed(1e-9, 1, 0.5, d=50)
+
+
+@pytest.mark.parametrize(("d", "p", "eta"), [(3, np.inf, 1), (2, 2, 2), (1, 2, 0.5)])
+def test_a_slope_widens_a_holder_cone_as_a_plain_count_says(d, p, eta):
+    rng, gap, law = np.random.default_rng(0), 0.45, power_law(d, p, 0.5, eta, slope=1)
+    offsets = rng.uniform(-0.1, 0.1, (10**6, d))
+    depths = gap - offsets[:, 0] - 2 * np.linalg.norm(offsets, p, axis=1) ** 0.5
+    chance = 0.2**d * np.mean(law.tail * depths.clip(0) ** eta)
+    assert law.cdf(np.array(gap), 1 / chance) == pytest.approx(1 - 1 / np.e, rel=0.01)
+
+
+def test_the_integrated_mean_is_the_closed_form_as_the_slope_vanishes():
+    n, flat = np.array([1e3, 1e9]), power_law(2, alpha=0.5)
+    assert flat._replace(slope=1e-9).mean(n) == pytest.approx(flat.mean(n), rel=1e-5)
+
+
+def test_a_torus_has_no_law_for_its_sup_gap():
+    assert sup_gap(power_law(2)._replace(periodic=True), 1e4) is None
+
+
+def test_no_more_samples_are_needed_than_give_one_that_serves_the_whole_cube():
+    assert samples_needed(0.3, 0.2, 0.5, d=20) == math.ceil(math.log(0.05) / math.log(0.9))

@@ -39,6 +39,7 @@ use rule plot as plot_overview with:
         table=plan.table(OVERVIEW),
     log:
         plan.logs / "plot" / f"{OVERVIEW}.log",
+    localrule: True  # it is not inherited
     params:
         function="liplearn.studies.overview:overview",
         studies=plan.studies,

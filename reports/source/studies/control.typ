@@ -129,10 +129,7 @@ finitely many small cells needs only to see the noise near both of its bounds. S
 $EE norm(d_n) -> 0$, which is all that Theorem 19 and Corollary 21 ask of the learner, whether or not
 $L(n)$ reaches $L^*$. Theorem 24 follows where LACKI's own trajectory meets Definition 10.
 
-#let checks = of(claim: "LACKI online")
-#if checks == () [This run does not check the inequality.] else [
-  The inequality was checked at every step of every trial, with the plant's constant: #tally(checks).
-]
+A row of LACKI's is contradicted if it leaves those bounds at any step.
 
 #plot("control_trajectories")
 #plot("control_portraits")

@@ -9,15 +9,16 @@ come within $t$ of its bound with probability $c t^eta$, and write
 $B(m) = Gamma(eta + 1) Gamma(m + 1) \/ Gamma(eta + m + 1)$.
 
 *At a point.* A sample at the offset $u$, whose noise is $t$ above the least, brings the upper gap
-down to $t + h(u)$, where $h(u) = L norm(u)^alpha + nabla f dot u$. If $alpha < 1$ the second term
-fades in the limit. The set $h <= s$ has the volume $W s^(d \/ alpha)$, so one sample brings the gap
+down to $t + h(u)$, where $h(u) = L norm(u)^alpha + nabla f dot u$. The slope must be below $L$, and if
+$alpha < 1$ its term fades in the limit. The set $h <= s$ has the volume $W s^(d \/ alpha)$, so one sample brings the gap
 under $delta$ with probability $c W B(d \/ alpha) delta^k$, where $k = eta + d \/ alpha$. Among $n$
 samples the number that do is Poisson in the limit, and so at an interior point
 $ P("gap" > delta) = exp(-n c W B(d \/ alpha) delta^k). $
 This is a Weibull law, whose mean falls like $n^(-1 \/ k)$, with no logarithm. That is the rate of
 Table 1's rows for the $L_2$ norm. The two gaps come from opposite tails of the noise, so they are
 independent. The prediction's error is half their difference, and with equal tails its mean is
-$1 - 2^(-1 \/ k)$ times the mean gap.
+$1 - 2^(-1 \/ k)$ times the mean gap. On a plane with $alpha < 1$ the slope fades too slowly to
+ignore, so there $W$ is taken at each depth $s$, and the means are integrated numerically.
 
 *Over the whole cube,* for a flat target and $p = oo$. Let
 $M_m = n c B(m \/ alpha) delta^eta (delta \/ L)^(m \/ alpha)$. One orthant of a cone of depth $delta$

@@ -22,7 +22,7 @@ decides whether it corrects a linear trend. The baselines are least squares, and
 nearest neighbours on standardised inputs. Rows with equal inputs are held out together, but a
 table with a clock is split in order of time. So is a series. Its models and their lags are chosen by a free run within the
 earlier rows, and scored by a free run over the later ones. They have no bounds, since measured
-lags are noisy. The 95% intervals resample tenths of the held-out rows, so they are too narrow for
+lags are noisy. The 95% intervals leave out each tenth of the held-out rows, so they are too narrow for
 a series whose memory is longer than that.
 
 #for case in cases {

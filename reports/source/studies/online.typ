@@ -142,11 +142,7 @@ not in the paper, so its rows are extensions.
 
 #if facts.lacki_constants == (:) [No case of this run uses LACKI.] else [
   #finding("online", "LACKI online")
-  #let checks = of(claim: "LACKI online", rule: "at most")
-  #if checks != () [
-    Of these, #checks.len() check LACKI against the bounds of $L^*$ ($kappa = 1$) at every step of
-    every trial: #tally(checks).
-  ]
+  A row is contradicted if LACKI leaves the bounds of $L^*$ at any step.
   #for (name, constant) in facts.lacki_constants [
     #let case = cases.find(case => case.name == name)
     #let factor = case.at("allowance_factor", default: 1)

@@ -50,10 +50,20 @@ $P(e > macron(e) - t) = (t \/ macron(e))^eta \/ 2$ with $macron(e) = 1 \/ 2$.
   [ Fitted without the logarithm, the slopes differ from the predicted exponents by
     #span(facts.offsets_without_logarithm).]
 }
-#for class in facts.classes [
-  Among the targets #listed(class.targets.map(raw)), which share one class, the worst at the largest
-  size is #raw(class.worst). The largest mean error at each size has the slope
-  #measured(rows(study: "rates", case: class.case).first()).
+#if facts.classes != () [
+  The theorem is uniform over a class, so where several targets share one, their largest mean error
+  at each size gets a slope too.
+
+  #align(center, ruled-table(
+    5,
+    ([Class], [Targets], [Worst at the end], [Predicted], [Slope]),
+    facts.classes.map(class => {
+      let row = rows(study: "rates", case: class.case).first()
+      let targets = class.targets.map(raw).join(", ")
+      let name = raw(class.case.trim("class-of-", at: start))
+      (name, targets, raw(class.worst), num(row.predicted), num(row.measured))
+    }),
+  ))
 ]
 
 #finding("rates", "Corollary 8")
@@ -61,10 +71,10 @@ $P(e > macron(e) - t) = (t \/ macron(e))^eta \/ 2$ with $macron(e) = 1 \/ 2$.
 #if cases.any(case => case.design == "helix") [
   On a helix in three dimensions the inputs have no density, so the theorem is silent. The error on
   the curve is held to the rate of $d = 1$:
-  #listed(cases.filter(case => case.design == "helix").map(case => [
-    #let row = rows(study: "rates", case: case.name).first()
-    its slope is #measured(row) against #num(row.predicted)
-  ])).
+  #listed(cases.filter(case => case.design == "helix").map(case => {
+    let row = rows(study: "rates", case: case.name).first()
+    [its slope is #measured(row) against #num(row.predicted)]
+  })).
 ]
 
 #plot("rates_scaled")

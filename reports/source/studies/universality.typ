@@ -201,7 +201,7 @@ minimiser can move by the size of the noise between neighbouring samples, and st
 A network's excess is the sum of four parts. The _floor_ is the excess of the best $L$-Lipschitz
 function. The _finite sample_ is what the oracle adds to it, on the network's data. The
 _architecture_ is what a network of this size adds to the floor after #num(facts.ideal_steps) steps on
-the true conditional mean. That is an upper estimate, since a better such network may exist.
+the true conditional mean. If the network itself did better, it stands in. That is an upper estimate, since a better such network may exist.
 _Training_ is the rest. It is negative where the network, by missing the minimum that the theorem
 assumes, fits less of the noise than the oracle.
 #if facts.parts == () [No case of this run measures the parts.]
@@ -223,7 +223,7 @@ assumes, fits less of the noise than the oracle.
 == Finding: a process that is not Markov
 
 The theorem assumes that the window holds all that matters of the past. On `fading` none does, so
-every window is a control. The least excess that a window allows comes from Bayes's rule for the part
+every window is a control, short of the 32 observations that the simulation itself reads. The least excess that a window allows comes from Bayes's rule for the part
 of $g$ that it misses.
 #let short = forecasts.filter(it => it.window != none and "paper" in it.scores)
 #if short == () [No case of this run has a window that is too short.]

@@ -38,12 +38,6 @@ class Finding:
     def contradicted(self, because: str) -> "Finding":
         return replace(self, verdict="contradicted", note=because)
 
-    def unless_floored(self, level: float) -> "Finding":
-        """A slope cannot show that an error tends to 0 where a formula says that it stops."""
-        if level > 0 and self.verdict == "supported":
-            return replace(self, verdict="inconclusive", note=f"it should stop at {level:.3g}")
-        return self
-
 
 @dataclass(frozen=True)
 class Claim:
@@ -88,11 +82,21 @@ class Judge:
         note = f"the bounds cross in {runs} of {len(crossing)} runs"
         return finding.contradicted(note) if runs else finding
 
-    def stops_at(self, errors: xr.DataArray, level: float) -> Finding:
-        """The mean error at the largest size has reached a predicted floor."""
+    def stops_at(self, errors: xr.DataArray, level: float, rises_late: bool = False) -> Finding:
+        """The mean error at the largest size has reached a predicted floor.
+
+        An error that `rises_late` may fall for long before it turns, so a low one refutes nothing.
+        """
         errors = recorded(errors)
         finding = self.equals(mean(errors[:, -1]), level, self.margins.floor)
-        short_of_it = np.sign(finding.measured - level) * (errors - level)
+        if rises_late and finding.ci_high < level and finding.verdict == "contradicted":
+            return replace(finding, verdict="inconclusive", note="yet to rise to it")
+        return self.unless_nearing(finding, errors)
+
+    def unless_nearing(self, finding: Finding, values: xr.DataArray) -> Finding:
+        """Values that may still be on their way to the predicted level do not contradict it."""
+        level = finding.predicted
+        short_of_it = np.sign(finding.measured - level) * (values - level)
         is_nearing = self.vanishes(short_of_it).verdict != "contradicted"
         if finding.verdict == "contradicted" and is_nearing:
             return replace(finding, verdict="inconclusive", note="still nearing it")

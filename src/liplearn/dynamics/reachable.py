@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from liplearn.arrays import Booleans, Floats, refuse_masked
-from liplearn.estimators.parameters import finite_array, one_for_each
+from liplearn.estimators.parameters import finite_array, one_for_each, refuse_other_order
 
 # A box can grow by a factor at each step. Past this size it is infinite, before it can overflow.
 LARGEST = 1e100
@@ -27,6 +27,7 @@ def reach(
     disturbance: ArrayLike = 0.0,
     *,
     region: tuple[ArrayLike, ArrayLike] | None = None,
+    control_error: ArrayLike = 0.0,
 ) -> tuple[Floats, Floats]:
     """The tube of each plan: for each step, a box that holds every state that can be reached.
 
@@ -44,6 +45,8 @@ def reach(
         Where the model's constants hold. Each end is a number or an entry for each state, or has
         an entry for each state and each control, and may be infinite. A plan's boxes are infinite
         from the first that is not wholly inside, and from the step after a control outside.
+    control_error : float, or array of shape (controls,)
+        The most by which an applied control differs from the planned one.
 
     Returns
     -------
@@ -58,6 +61,7 @@ def reach(
     >>> lower.ravel().round(9), upper.ravel().round(9)
     (array([0. , 1. , 1.5]), array([4. , 3. , 2.5]))
     """
+    of_states = {"low": low, "high": high, "disturbance": disturbance}
     low, high = _first_box(low, high)
     given = finite_array(controls, "controls")
     if given.ndim not in (2, 3):
@@ -67,9 +71,13 @@ def reach(
         )
     plans, states = given if given.ndim == 3 else given[None], len(low)
     _check_model(model, states, plans.shape[2])
+    names = getattr(model, "feature_names_in_", ())
+    refuse_other_order(names[:states], **of_states)
+    refuse_other_order(names[states:], controls=controls, control_error=control_error)
     push = one_for_each(disturbance, "disturbance", states, "states")
     least, most = _region(region, states, plans.shape[2])
-    allowed = _inside(plans, plans, least[states:], most[states:])
+    slip = one_for_each(control_error, "control_error", plans.shape[2], "controls")
+    allowed = _inside(plans - slip, plans + slip, least[states:], most[states:])
     least, most = least[:states], most[:states]
 
     shape = len(plans), plans.shape[1] + 1, states
@@ -79,7 +87,7 @@ def reach(
     for step in range(plans.shape[1]):
         if not len(live := live[allowed[live, step]]):
             break
-        low, high = _image(model, lower[live, step], upper[live, step], plans[live, step])
+        low, high = _image(model, lower[live, step], upper[live, step], plans[live, step], slip)
         if push.any():
             low, high = np.nextafter(low - push, -np.inf), np.nextafter(high + push, np.inf)
         stays = _inside(low, high, least, most)
@@ -89,11 +97,12 @@ def reach(
 
 
 def _image(
-    model: BoundedModel, low: Floats, high: Floats, controls: Floats
+    model: BoundedModel, low: Floats, high: Floats, controls: Floats, slip: Floats
 ) -> tuple[Floats, Floats]:
     centres = (low + high) / 2
     X = np.concatenate([centres, controls], axis=1)
-    radius = np.zeros(X.shape)
+    radius = np.empty(X.shape)
+    radius[:, low.shape[1] :] = slip
     radius[:, : low.shape[1]] = np.maximum(high - centres, centres - low) * OUTWARD
     if hasattr(model, "feature_names_in_"):
         from pandas import DataFrame  # slow to import, and seldom needed

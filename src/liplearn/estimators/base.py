@@ -25,6 +25,7 @@ from liplearn.estimators.parameters import (
     box,
     noise_range,
     output_number,
+    refuse_other_order,
     row_numbers,
     thread_count,
     whole_number,
@@ -70,6 +71,8 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from X of shape (samples, features) and y of (samples,) or (samples, outputs)."""
         points, values, coarse = check_samples(self, X, y)
+        if hasattr(X, "columns"):
+            refuse_other_order(X.columns, **self.get_params(deep=False))
         self._refit(points, values, Rounding(coarse))
         self.__dict__.pop("kept_rows_", None)
         if is_plain(X):  # on a thousand samples, scikit-learn's way takes a quarter of the fit
@@ -205,6 +208,7 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
     ) -> Optimum:
         fit = self._fitted()
         envelopes = self._current(fit)
+        refuse_other_order(getattr(self, "feature_names_in_", ()), low=low, high=high)
         if not isinstance(of, str) or of not in WEIGHTS:
             raise ValueError(f'of must be "prediction", "upper" or "lower", but is {of!r}.')
         if not (isinstance(tolerance, Real) and tolerance > 0):
@@ -229,14 +233,14 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
             value = guarantee.bounds(envelopes, x[None], None)[of == "upper"][0, column]
         return Optimum(x.copy(), float(value), float(value + sign * gap))
 
-    def _parameters(self) -> tuple[object, ...]:
+    def _parameters(self) -> tuple[Any, ...]:
         return tuple([getattr(self, name) for name in self._PARAMETERS])
 
     def _has_parameters_of(self, fit: Fit) -> bool:
-        """A number counts by its value, since pickling makes a new object of it."""
+        """The very objects, or else equal values: a round trip through a file makes new ones."""
         return all(map(is_, fit.parameters, now := self._parameters())) or all(
-            old is new or (isinstance(old, Real) and isinstance(new, Real) and old == new)
-            for old, new in zip(fit.parameters, now, strict=True)
+            old is new or np.array_equal(fit.settings[name], new)
+            for name, old, new in zip(self._PARAMETERS, fit.parameters, now, strict=True)
         )
 
     def _refit(

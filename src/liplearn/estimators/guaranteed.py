@@ -16,7 +16,12 @@ from liplearn.envelopes.outliers import MOST_OUTLIERS
 from liplearn.envelopes.rounding import Rounding
 from liplearn.envelopes.slope_ranges import SlopeRanges
 from liplearn.estimators.base import EnvelopeRegressor, Fit
-from liplearn.estimators.parameters import box_radius, one_for_each, whole_number
+from liplearn.estimators.parameters import (
+    box_radius,
+    one_for_each,
+    refuse_other_order,
+    whole_number,
+)
 from liplearn.estimators.refutation import Refutation
 
 
@@ -45,6 +50,8 @@ class GuaranteedRegressor(EnvelopeRegressor):
         fit = self._fitted()
         guarantee = self._checked_guarantee(fit)
         envelopes, queries = self._prepare(fit, X)
+        if hasattr(radius, "axes"):
+            refuse_other_order(getattr(self, "feature_names_in_", ()), radius=radius)
         radii = None if radius is None else box_radius(radius, queries)
         lower, upper = guarantee.bounds(envelopes, queries, radii, fit.threads)
         return (lower, upper) if fit.output_shape else (lower.ravel(), upper.ravel())

@@ -1,6 +1,6 @@
 """Turns the estimators' parameters into arrays, or says what is wrong with them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 from typing import Any
 
@@ -37,6 +37,15 @@ def one_for_each(value: ArrayLike, name: str, count: int, what: str, least: floa
     if (array < least).any():
         raise ValueError(f"{name} must be at least {least}, but is {value!r}.")
     return np.full(count, array)
+
+
+def refuse_other_order(features: Iterable[object], **values: object) -> None:
+    """Values are read by position, which is wrong for one that pandas labels in another order."""
+    names = list(features)
+    for name, value in values.items():
+        for labels in map(list, getattr(value, "axes", [])):
+            if set(labels) == set(names) and labels != names:
+                raise ValueError(f"{name} is labelled {labels}. Put it in the order {names}.")
 
 
 def noise_range(noise_bound: ArrayLike, outputs: int) -> NoiseRange:

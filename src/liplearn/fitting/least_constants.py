@@ -38,16 +38,21 @@ def least_constants(table: Table, task: FitTask) -> LeastConstants:
     ends = [outliers, -1 - outliers]
     rise = np.ptp(np.sort(y, axis=0)[ends]) or 1.0
     run = metric.lengths(np.ptp(np.sort(X, axis=0)[ends], axis=0)) or 1.0
-    # From where the slope hardly matters, to where no pair but a repeat needs any noise.
-    least = 0.03 * rise / run
-    (steepest,), _ = envelopes.steepest(np.zeros(1), np.array([10 * least]), 0, False)
-    grid = np.geomspace(least, min(1.001 * steepest, WIDEST_RATIO * least), CONSTANTS)
-    constants = np.union1d(grid, [task.lipschitz] if task.lipschitz else [])
-    noise_bounds = []
-    for constant in constants:
+
+    def noise_bound(constant: float) -> float:
         ceiling, floor = envelopes.at(X, radius if radius.any() else None, 1, np.array([constant]))
         beyond = np.sort(np.maximum(y - ceiling, floor - y), axis=0)
-        noise_bounds.append(max(beyond[-1 - outliers, 0] / 2, 0))
-        if not noise_bounds[-1]:
-            break
-    return LeastConstants(constants[: len(noise_bounds)], np.array(noise_bounds), len(y))
+        return float(max(beyond[-1 - outliers, 0] / 2, 0))
+
+    # From where the slope hardly matters, to where no pair but a repeat needs any noise.
+    least = float(0.03 * rise / run)
+    (steepest,), _ = envelopes.steepest(np.zeros(1), np.array([10 * least]), 0, False)
+    low, most = least, min(1.001 * float(steepest), WIDEST_RATIO * least)
+    while most > 1.001 * low:  # input noise and outliers explain the steepest pairs
+        middle = (low * most) ** 0.5
+        low, most = (middle, most) if noise_bound(middle) else (low, middle)
+    grid = np.geomspace(least, most, CONSTANTS)
+    constants = np.union1d(grid, [task.lipschitz] if task.lipschitz else [])
+    noise_bounds = np.array(list(map(noise_bound, constants)))
+    shown = np.count_nonzero(noise_bounds) + 1
+    return LeastConstants(constants[:shown], noise_bounds[:shown], len(y))

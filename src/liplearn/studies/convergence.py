@@ -1,10 +1,11 @@
 """What the studies of regression ask of a converging error, besides its slope."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+import numpy as np
 import xarray as xr
 
+from liplearn.analysis.evidence import withheld
 from liplearn.analysis.verdicts import Claim, Finding, Judge
 from liplearn.studies.datasets import has, label
 
@@ -18,12 +19,23 @@ def unless_it_stops(finding: Finding, case: xr.Dataset, error: str, judge: Judge
     """Before it reaches a low floor, an error falls as if it had none."""
     if has(case, "crossing"):
         finding = judge.unless_crossed(finding, case["crossing"])
-    if has(case, f"{error}_floor"):
-        return finding.unless_floored(floor_of(case, error))
-    is_off = case.get("lipschitz_factor", 1) < 1 or case.get("allowance_factor", 1) != 1
-    if is_off and finding.verdict == "supported":
-        return replace(finding, verdict="inconclusive", note="L or λ is off, so it should stop")
-    return finding
+    if level := floor_of(case, error):
+        return withheld(finding, f"it should stop at {level:.3g}")
+    reason = _broken_assumption(case)
+    return withheld(finding, reason) if reason else finding
+
+
+def _broken_assumption(case: xr.Dataset) -> str | None:
+    """These count even where no floor is known, or none was found."""
+    is_cones = case.get("estimator", "interpolation") == "interpolation"
+    is_broken = {
+        # The constant of `flat` is only nominal.
+        "L is below L*": case.get("lipschitz_factor", 1) < 1 and case["target"] != "flat",
+        "λ is not the width of the noise": case.get("allowance_factor", 1) != 1,
+        "the noise is unbounded": is_cones and case["eta"] == np.inf,
+        "the inputs leave a hole": not case.get("dense", True),
+    }
+    return next((reason for reason, holds in is_broken.items() if holds), None)
 
 
 def floor_claims(
@@ -31,5 +43,6 @@ def floor_claims(
 ) -> Iterator[Claim]:
     """The broken assumption is this claim's own assumption, so it is a test."""
     if level := floor_of(case, error):
-        finding = judge.stops_at(case[error], level)
+        rises_late = bool(case.get("allowance_factor", 1) < 1)
+        finding = judge.stops_at(case[error], level, rises_late)
         yield Claim("Error floor", label(case, "case"), "test", quantity, finding)

@@ -11,7 +11,7 @@ VERDICTS = {"supported": "C2", "inconclusive": "0.75", "contradicted": "C3"}
 
 
 def overview(claims: pd.DataFrame) -> Drawing:
-    figure, (rates, verdicts) = panels(1, 2, aspect=1)
+    figure, (rates, verdicts) = panels(1, 2, aspect=1.25)
     predictions = claims[(claims["rule"] == "rate") & (claims["role"] != "extension")]
     kinds = predictions["role"].map(ROLES)
     draw_exponents(rates, predictions.assign(kind=kinds), "kind")

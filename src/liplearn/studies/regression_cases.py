@@ -70,6 +70,7 @@ class RegressionCase(Case):
             "eta": float(problem.noise.eta),
             "best_lipschitz": float(problem.target.lipschitz),
             "exponent": problem.exponent,
+            "dense": problem.design.is_dense,
             "noise_bound": float(problem.noise.high - problem.noise.low) / 2,
         }
 

@@ -27,6 +27,9 @@ def error_floors(problem: Problem, lipschitz: float, slack: float = 0) -> Floats
         return abs(np.array([0, slack, slack], float))
     per_axis = round(LATTICE_POINTS ** (1 / dimension))
     lattice = np.indices([per_axis + 1] * dimension).reshape(dimension, -1).T.copy() / per_axis
+    # A ridge's detail is lost on a lattice of several dimensions, so each axis gets a fine line.
+    lines = 0.5 + np.linspace(-0.5, 0.5, LATTICE_POINTS + 1)[:, None, None] * np.eye(dimension)
+    lattice = np.unique(np.vstack([lattice, *lines]), axis=0)
     around = np.array(list(product([-1, 0, 1], repeat=dimension))) / per_axis
     for level in range(1, REFINEMENTS + 1):
         X = design.place(lattice)

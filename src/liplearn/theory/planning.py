@@ -72,9 +72,11 @@ def samples_needed(
     counts = np.geomspace(1e-3, 1e3 + d * math.log(on_facet / in_orthant), 20_000)
     spots = uncovered_spots(d, counts, counts * on_facet / in_orthant)
     logarithms = np.log(np.maximum.accumulate(np.clip(spots[::-1], 1e-300, 1e300)))
-    return math.ceil(
-        np.interp(math.log(-math.log(confidence)), logarithms, counts[::-1]) / in_orthant
-    )
+    needed = np.interp(math.log(-math.log(confidence)), logarithms, counts[::-1]) / in_orthant
+    if gap > lipschitz:  # one sample near enough to the noise's bound serves the whole cube
+        alone = min(_chance(gap - lipschitz, 1, noise_bound, eta, 0), 1 - 1e-16)
+        return math.ceil(min(needed, math.log1p(-confidence) / math.log1p(-max(alone, 1e-300))))
+    return math.ceil(needed)
 
 
 def _chance(gap: float, deepest: float, bound: float, eta: float, power: float) -> float:

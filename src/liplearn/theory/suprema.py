@@ -38,7 +38,7 @@ def uncovered_spots(d: int, in_orthant: Floats, on_facet: Floats) -> Floats:
 
 def sup_gap(law: GapLaw, n: float) -> Distribution | None:
     """None where no law is known."""
-    if law.slope:
+    if law.slope or law.periodic:
         return None
     gaps = law.scale(np.array(n)) * np.geomspace(1e-3, 100 * 2**law.d, 4000) ** (1 / law.shape)
     if law.d == 1 or law.p == np.inf:

@@ -17,11 +17,6 @@ def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
     for name, case in each_case(results):
         for learner, role in _roles(case).items():
             yield from _tracking(name, case.sel(learner=learner), role, judge)
-    for name, case in each_case(results):
-        if "lacki" in _roles(case) and has(case, "lacki_escape"):
-            finding = judge.at_most(maximum(case["lacki_escape"]), judge.margins.rounding)
-            quantity = "prediction beyond the bounds of L*"
-            yield Claim("LACKI online", name, "extension", quantity, finding)
 
 
 def facts(results: xr.Dataset) -> dict[str, object]:
@@ -52,6 +47,8 @@ def _tracking(name: str, run: xr.Dataset, role: str, judge: Judge) -> Iterator[C
         yield Claim("Definition 10", name, role if is_stated else "extension", missed, regular)
         if regular.verdict != "supported":
             finding = withheld(finding, "the state does not meet Definition 10")
+    elif not has(run, "missed_cells"):
+        finding = withheld(finding, "Definition 10 was not measured")
     if is_stated:
         # The rate is stated for a contraction, and not for a stable matrix.
         is_proved = role != "test" or label(run, "theorem") == "Theorem 19"

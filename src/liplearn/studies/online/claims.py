@@ -4,7 +4,7 @@ from dataclasses import replace
 import xarray as xr
 
 from liplearn.analysis.evidence import unless_exceeded, withheld
-from liplearn.analysis.regression import maximum, recorded
+from liplearn.analysis.regression import recorded
 from liplearn.analysis.verdicts import Claim, Finding, Judge
 from liplearn.studies.datasets import each_case, has, label
 from liplearn.theory.online import tent_error
@@ -12,10 +12,6 @@ from liplearn.theory.online import tent_error
 LACKI = "LACKI online"
 FLOOR = "Error floor"
 ONE_F = "for this f, and not the supremum as printed"
-LACKI_CHECKS = {
-    "lacki_escape": "prediction beyond the bounds of L*",
-    "lacki_excess": "error beyond the width",  # what the results of 0.1.0 hold instead
-}
 
 
 def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
@@ -74,6 +70,8 @@ def _interpolation(name: str, case: xr.Dataset, judge: Judge) -> Iterator[Claim]
 
     if label(case, "regular_sampling"):
         finding = checked(judge.rate(case["error_moment"].sel(moment=1), label(case, "exponent")))
+        if _is_known_irregular(case):
+            finding = withheld(finding, "the state does not meet Definition 10")
         yield Claim(
             "Corollary 11" if is_section_4 else "Corollary 23", name, role, "error", finding
         )
@@ -91,21 +89,27 @@ def _interpolation(name: str, case: xr.Dataset, judge: Judge) -> Iterator[Claim]
         )
 
 
+def _is_known_irregular(case: xr.Dataset) -> bool:
+    """The noise is part of the state, whose density then falls to 0 at the edge of its range."""
+    eta = 1 / label(case, "exponent") - label(case, "d")
+    return bool(label(case, "system") == "saturating" and eta > 1 + 1e-9)
+
+
 def _lacki(name: str, case: xr.Dataset, judge: Judge) -> Iterator[Claim]:
     factor, rounding = _allowance_factor(case), judge.margins.rounding
-    check = next(check for check in LACKI_CHECKS if has(case, check))
     finding = judge.vanishes(case["lacki_error"])
-    if check == "lacki_escape":
-        finding = unless_exceeded(finding, case[check], rounding, "it leaves the bounds of L*")
+    if has(case, "lacki_escape"):
+        what = "it leaves the bounds of L*"
+        finding = unless_exceeded(finding, case["lacki_escape"], rounding, what)
     if factor == 1:
         yield Claim(LACKI, name, "extension", "error", finding)
-        finding = judge.at_most(maximum(case[check]), rounding)
-        yield Claim(LACKI, name, "extension", LACKI_CHECKS[check], finding)
         return
     finding = withheld(finding, "λ is not the width of the noise")
     yield Claim(LACKI, name, label(case, "role"), "error", finding)
     if factor < 1 and label(case, "regular_sampling"):  # so that the samples come ever closer
-        finding = judge.stops_at(case["lacki_error"], label(case, "neighbour_error"))
+        finding = judge.stops_at(
+            case["lacki_error"], label(case, "neighbour_error"), rises_late=True
+        )
         yield Claim(FLOOR, name, "test", "LACKI's error", finding)
 
 

@@ -22,6 +22,8 @@ ERRORS = {
     "upper_error": ("Corollary 8", "upper bound"),
     "lower_error": ("Corollary 8", "lower bound"),
 }
+# Their tails are c·t^η, as the limit laws assume. Another law's may be so only beyond any run's n.
+EXACT_TAILS = {"power", "asymmetric", "two_point"}
 # Cases that agree on all but these, and on L*, learn functions of one class from the same data.
 WITHIN_A_CLASS = {"target", "max_n", "replicates", "bounds", "tail_sampling"}
 
@@ -42,7 +44,8 @@ def claims(results: xr.Dataset, judge: Judge) -> Iterator[Claim]:
         yield Claim("Theorem 7", name, label(first, "role"), "worst target", finding)
 
     for name, case in cases_with_a_law(results):
-        role, margins = label(case, "role"), judge.margins
+        is_exact, margins = label(case, "noise") in EXACT_TAILS, judge.margins
+        role = label(case, "role") if is_exact else "extension"
         for quantity, comparison in comparisons(case).items():
             share = margins.pointwise_law if quantity == POINT_GAP else margins.law
             yield Claim("Limit law", name, role, quantity, judge.follows(comparison.ratios, share))

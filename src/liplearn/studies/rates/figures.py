@@ -97,10 +97,12 @@ def _by_panel(
             own = [
                 (h, text) for h, text in zip(handles, labels, strict=True) if text in dict(cases)
             ]
+            low, high = axes.get_ylim()
+            axes.set_ylim(bottom=low * (low / high) ** (len(own) / 6))  # room for the legend
             axes.legend(
                 *zip(*own, strict=True), fontsize="x-small", labelspacing=0.2, handlelength=1
             )
-    shared_legend(figure, columns=5, without=set(results["case"].values))
+    shared_legend(figure, columns=6, without=set(results["case"].values))
     return Drawing(figure, pd.concat(tables))
 
 

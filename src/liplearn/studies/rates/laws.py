@@ -79,6 +79,6 @@ def _laws(case: xr.Dataset) -> list[GapLaw]:
     lipschitz = label(case, "lipschitz_factor") * best
     slope = best if label(case, "target") == "plane" else 0.0
     return [
-        GapLaw(d, p, alpha, eta, lipschitz, label(case, tail), slope)
+        GapLaw(d, p, alpha, eta, lipschitz, label(case, tail), slope, label(case, "periodic"))
         for tail in ["low_tail", "high_tail"]
     ]

@@ -19,7 +19,13 @@ DECADES = {
     (4, 1): [6, 6, 7, 7],
     (5, 1): [6, 6, 6, 6],
 }
-PLANES = ["d1-alpha1-eta1", "d1-alpha0.5-eta2", "d2-alpha1-eta0.5", "d3-alpha1-eta4"]
+PLANES = [
+    "d1-alpha1-eta1",
+    "d1-alpha0.5-eta2",
+    "d2-alpha1-eta0.5",
+    "d3-alpha1-eta4",
+    "d3-alpha0.5-eta1",
+]
 CONTROL = {"role": "control", "replicates": 8}
 OTHERS: dict[str, dict[str, Any]] = {
     "d2-p1": {"d": 2, "p": 1},

@@ -36,7 +36,8 @@ class Case(cases.Case):
     limit: Annotated[float, Field(ge=0.01, le=0.9)] = 0.4
     """The constraint on the size of the angle, in radians."""
     amplitude: Annotated[float, Field(gt=0, le=1)] = 0.5
-    """Of the sine that the angle should follow. The constraint binds if this is above `limit`."""
+    """Of the sine that the angle should follow. Above `limit`, the controller without bounds is a
+    control. It may still lack the torque to reach the limit."""
     noise: Literal["uniform", "extreme"] = "uniform"
     """The law of the measurement errors. `extreme` puts each at one of its two bounds."""
     slope_factor: Share = 1.0

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TypeAlias
 
 import xarray as xr
 
+from liplearn.analysis.evidence import withheld
 from liplearn.analysis.regression import maximum, mean, upper_half
 from liplearn.analysis.verdicts import Claim, Finding, Judge
 from liplearn.problems.processes import Step
@@ -70,10 +70,14 @@ def _limits(case: xr.Dataset, judge: Judge) -> Rows:
             if best is None:
                 continue
             excesses, over = excesses - best[list(EXCESSES)], " over the class's best"
+        falls = True
         for score, words in EXCESSES.items():
             errors = excesses[score].dropna("n", how="all")
             if errors.sizes["n"] > 2:
                 finding = _unless_held_up(judge.vanishes(errors), case, name, run)
+                if not falls:  # a running mean goes on falling after its terms have stopped
+                    finding = withheld(finding, "the population excess is not seen to vanish")
+                falls = finding.verdict == "supported"
                 yield _role(case, name, run), f"{words}{over}, {LIMITS[name]}", finding
 
 
@@ -97,9 +101,7 @@ def _unless_held_up(finding: Finding, case: xr.Dataset, name: str, run: xr.Datas
         return finding
     if least is not None and (level := mean(least)).low > 0:
         return finding.contradicted(f"the best function of its class stops at {level.value:.3g}")
-    if finding.verdict == "supported":
-        return replace(finding, verdict="inconclusive", note="its class excludes the optimum")
-    return finding
+    return withheld(finding, "its class excludes the optimum")
 
 
 def _role(case: xr.Dataset, name: str, run: xr.Dataset) -> str:
@@ -117,8 +119,10 @@ def _moving_floors(case: xr.Dataset, judge: Judge) -> Rows:
     floors = step_floors(found["best_in_class"])
 
     def constant(run: xr.Dataset, score: str) -> Finding:
-        measured = upper_half(Step.FLOOR * run[score] / floors[score]).mean("n")
-        return judge.equals(mean(measured), Step.FLOOR, judge.margins.floor)
+        scaled = Step.FLOOR * run[score] / floors[score]
+        finding = judge.equals(mean(upper_half(scaled).mean("n")), Step.FLOOR, judge.margins.floor)
+        # A finite sample adds to the floor, by less as T grows.
+        return judge.unless_nearing(finding, scaled) if finding.measured > Step.FLOOR else finding
 
     for name, run in found.items():
         if name == "unbounded":

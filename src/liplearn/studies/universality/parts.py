@@ -68,7 +68,7 @@ def _splitter(case: Case, rng: np.random.Generator) -> Callable[[Point], list[fl
         total = excess(network.fit(series[:size], series[1 : size + 1]).predict)
         known = [
             floor(bound),
-            ideal(bound, width) - floor(bound),
+            min(ideal(bound, width), total) - floor(bound),  # a narrow one often trains badly
             exact(bound, size) - floor(bound),
         ]
         return [*known, total - sum(known)]

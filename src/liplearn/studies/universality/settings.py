@@ -199,6 +199,14 @@ class Case(cases.Case):
             raise ValueError("forecasters: no `fixed` bound is too small for a constant forecast")
         if len(set(self.forecasters)) < len(self.forecasters):
             raise ValueError("forecasters: each may be named only once")
+        if (
+            self.experiment == "forecast"
+            and process.dimension > 1
+            and set(self.forecasters) <= {*EXACT}
+        ):
+            raise ValueError(
+                "forecasters: the oracle needs a scalar process, and no other is named"
+            )
         if (self.window or 0) > process.window:
             raise ValueError(f"window: the process reads only {process.window} observations")
         if self.experiment == "parts" and (process.inputs, self.loss) != (1, "squared"):
