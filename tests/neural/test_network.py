@@ -254,3 +254,10 @@ from liplearn import LipschitzNetwork
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout == "[3.]\n"
     assert "pip install '.[neural]'" in result.stderr.splitlines()[-1]
+
+
+def test_a_plane_is_learned_under_its_own_constant():
+    X = np.random.default_rng(1).random((4000, 3))
+    assert (
+        LipschitzNetwork(3.0, random_state=0).fit(X, X @ [1, 2, 2]).score(X, X @ [1, 2, 2]) > 0.9995
+    )

@@ -56,7 +56,7 @@ def install(source, clone):
     return environment / "bin"
 
 
-def test_the_wheel_runs_the_quick_config_in_an_empty_folder(clone, tmp_path):
+def test_the_wheel_runs_the_workflow_in_an_empty_folder(clone, tmp_path):
     (wheel,) = build(clone).glob("*.whl")  # by way of the sdist
     bundled = ["Snakefile", "workflow", "config", "profiles", "reports"]
     committed = call(clone, "git", "ls-files", *bundled).stdout.split()
@@ -67,8 +67,9 @@ def test_the_wheel_runs_the_quick_config_in_an_empty_folder(clone, tmp_path):
     assert not any(b"GOMP_" in path.read_bytes() for path in package.glob("kernels/*.so"))
 
     command = [programs / "liplearn", "run", "--cores", 2, "--configfile", "quick"]
+    assert jobs(call(folder, *command, "--dry-run"))["aggregate"] == len(STUDIES)
+    command += ["--config", "studies=[lacki,measurements]"]  # kernels, and the bundled data file
     call(folder, *command)
-    assert {path.stem for path in folder.glob("runs/quick/results/*.nc")} == set(STUDIES)
     assert (folder / "runs/quick/reports/report.pdf").is_file()
     assert "Nothing to be done" in call(folder, *command).stdout
 

@@ -26,6 +26,7 @@ class Stride(NamedTuple):
 
 
 PAIR = Stride(64.0, 0.1)  # over both matrices; the retraction converges from this far
+ROOMY_GAIN = 2.0  # under a tighter bound a fit needs every unit, and long steps lose some
 BIAS = Stride(1.3, 0.02)  # for the typical entry; longer steps kill units
 SPREADS = 1.0, 5.5  # the limits to the size of the hidden values, by which a bias's steps grow
 GAIN = Stride(4.0, 0.02)  # with longer steps it can fall to 0, where nothing is learned
@@ -60,8 +61,9 @@ def stepped(
     scales = jax.tree.map(lambda each: rate / (jnp.sqrt(each) + 1e-8), square)
     if kind == "sandwich":
         lengths = _squares(kind, mean)
-        pairs = list(map(PAIR.scale, scales.matrices, lengths.matrices))
         spread = jnp.clip(gain(parameters, bound).max() ** 0.5, *SPREADS)
+        share = jnp.minimum(spread**2 / ROOMY_GAIN, 1)
+        pairs = [share * each for each in map(PAIR.scale, scales.matrices, lengths.matrices)]
         biases = list(map(BIAS.scale, [spread * each for each in scales.biases], lengths.biases))
         scales = Parameters(pairs, pairs, biases, GAIN.scale(scales.log_gain, lengths.log_gain))
     return jax.tree.map(lambda p, scale, m: p - scale * m, parameters, scales, mean), moments
