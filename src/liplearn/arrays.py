@@ -1,13 +1,11 @@
 """Names for the array types that the package passes around, and a check that they all need."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-Integers: TypeAlias = NDArray[np.int64]
-Booleans: TypeAlias = NDArray[np.bool_]
+type Floats = NDArray[np.float64]
+type Integers = NDArray[np.int64]
+type Booleans = NDArray[np.bool_]
 
 
 def refuse_masked(*arrays: object, name: str = "The data") -> None:

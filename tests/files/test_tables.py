@@ -45,7 +45,7 @@ WITH_HEADER = {
     "byte-order mark": "\ufeff" + csv(),
     "CRLF": csv(lineterminator="\r\n"),
     "CR": csv(lineterminator="\r"),
-    "trailing separators": csv(lineterminator=",\n"),
+    "trailing separators": csv().replace("\n", ",\n"),
     "padding": csv().replace(",", " , "),
     "quotes": csv(quoting=1),
     "blank rows": "\n" + with_line(with_line(csv(), 220, ",,"), 4, "  ") + "\n\n",

@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
     """How many independent values that was estimated from."""
 
     @classmethod
-    def from_resamples(cls, values: Floats) -> "Estimate":
+    def from_resamples(cls, values: Floats) -> Estimate:
         """The first value is the estimate, and each of the others leaves one replicate out."""
         low, high, error = map(float, interval(values))
         return cls(float(values[0]), low, high, error, len(values) - 1)

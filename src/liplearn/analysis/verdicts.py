@@ -4,7 +4,7 @@ A simulation cannot prove a limit. It can agree with one, and it must be able to
 """
 
 from dataclasses import asdict, dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 import xarray as xr
@@ -20,7 +20,7 @@ from liplearn.analysis.regression import (
     upper_half,
 )
 
-Verdict: TypeAlias = Literal["supported", "contradicted", "inconclusive"]
+type Verdict = Literal["supported", "contradicted", "inconclusive"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Finding:
     verdict: Verdict
     note: str = ""
 
-    def contradicted(self, because: str) -> "Finding":
+    def contradicted(self, because: str) -> Finding:
         return replace(self, verdict="contradicted", note=because)
 
 

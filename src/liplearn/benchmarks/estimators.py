@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from liplearn.benchmarks.timing import best_time
 from liplearn.estimators.interpolator import LipschitzInterpolator
 from liplearn.estimators.lacki import LACKI
 
-Row: TypeAlias = dict[str, object]
+type Row = dict[str, object]
 LIPSCHITZ = 2.0
 # A rival's time is linear in the queries, so it is timed on this many and scaled up.
 RIVALS = {rivals.numba_scan: 1024, rivals.lifted_tree: 256, rivals.cdist_scan: 64}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
@@ -17,7 +17,7 @@ from liplearn.estimators.tuned import TunedInterpolator
 from liplearn.files.tables.table import Table, read_table
 from liplearn.fitting.dynamic import STRUCTURES, as_series, best_lags
 
-Row: TypeAlias = dict[str, Any]
+type Row = dict[str, Any]
 
 SILVERBOX_ROWS = slice(40_650, 127_400)
 SILVERBOX_START = 50

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 
 from liplearn.arrays import Floats
 
-Envelopes: TypeAlias = Callable[[Floats], tuple[Floats, Floats]]
+type Envelopes = Callable[[Floats], tuple[Floats, Floats]]
 BLOCK = 256  # points that stay in the first-level cache together
 
 

@@ -1,11 +1,8 @@
 from collections.abc import Callable
 from time import perf_counter
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def best_time(work: Callable[[], T], repeats: int = 3) -> tuple[float, T]:
+def best_time[T](work: Callable[[], T], repeats: int = 3) -> tuple[float, T]:
     """The least wall time in seconds, since noise only ever adds to it, and the work's result."""
     seconds = []
     for _ in range(repeats):

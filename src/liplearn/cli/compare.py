@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from liplearn.pipeline.locations import REFERENCE
+lazy from liplearn.pipeline.reference import compare, read_table, reproduced, summary
 
 
 def describe(parser: ArgumentParser) -> None:
@@ -17,8 +18,6 @@ def describe(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> None:
-    from liplearn.pipeline.reference import compare, read_table, reproduced, summary
-
     rows = compare(read_table(options.claims), read_table(options.reference))
     print(summary(rows))
     sys.exit(0 if reproduced(rows) else 1)

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from liplearn.pipeline.locations import DEFAULT_CONFIG, config_file
+lazy from liplearn.pipeline.costs import cost_table
 
 
 def describe(parser: ArgumentParser) -> None:
@@ -15,7 +16,5 @@ def describe(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> None:
-    from liplearn.pipeline.costs import cost_table
-
     table = cost_table(config_file(options.config), config_file(options.measured))
     print(table.to_string(index=False, na_rep="-", float_format="{:.3g}".format))

@@ -5,6 +5,8 @@ from typing import Any
 
 from liplearn.errors import UserError
 from liplearn.fitting.arguments import add_fit_arguments
+lazy from liplearn.fitting.command import fit
+lazy from liplearn.plotting.own_data import draw_fit
 
 
 def describe(parser: ArgumentParser) -> None:
@@ -16,8 +18,6 @@ def describe(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> None:
-    from liplearn.fitting.command import fit
-
     try:
         fit(options, _draw)
     except ValueError as error:  # how the library refuses its input
@@ -25,6 +25,5 @@ def main(options: Namespace) -> None:
 
 
 def _draw(*arguments: Any) -> None:
-    from liplearn.plotting.own_data import draw_fit
-
+    """So that Matplotlib is loaded only for a plot."""
     draw_fit(*arguments)

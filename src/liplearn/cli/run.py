@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from liplearn.pipeline.locations import WORKFLOW, config_file
+lazy from liplearn.pipeline.config_files import read_config_file
 
 PACKAGED_PROFILES = ["slurm", "generic"]
 DEFAULT_PROFILE = Path("profiles", "default")
@@ -41,8 +42,6 @@ def main(arguments: list[str]) -> None:
 
 def _resolved(option: str, value: str) -> str:
     if option.startswith("--configfile"):
-        from liplearn.pipeline.config_files import read_config_file
-
         # Snakemake reads it before the Snakefile, and names neither a bad file nor its line.
         read_config_file(config_file(value))
         return str(config_file(value))

@@ -4,6 +4,7 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from pandas import DataFrame
 
 from liplearn.arrays import Booleans, Floats, refuse_masked
 from liplearn.estimators.parameters import finite_array, one_for_each, refuse_other_order
@@ -105,8 +106,6 @@ def _image(
     radius[:, low.shape[1] :] = slip
     radius[:, : low.shape[1]] = np.maximum(high - centres, centres - low) * OUTWARD
     if hasattr(model, "feature_names_in_"):
-        from pandas import DataFrame  # slow to import, and seldom needed
-
         X = DataFrame(X, columns=model.feature_names_in_)
     lower, upper = model.predict_bounds(X, radius=radius)
     if np.size(lower) != low.size:
@@ -157,7 +156,7 @@ def _region(region: object, states: int, controls: int) -> Floats:
             if values.shape not in [(), (states,), end.shape]:
                 raise ValueError(values.shape)
             end[: values.size if values.ndim else states] = values
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(
             f"region must be a pair (low, high). Each is a number, or has an entry for each of the "
             f"{states} states, or for those and the {controls} controls. But it is {region!r}."

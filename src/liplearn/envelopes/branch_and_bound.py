@@ -6,7 +6,7 @@ objective on it might exceed the largest value seen by more than the tolerance.
 
 from collections.abc import Callable
 from itertools import product
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from liplearn.arrays import Floats
 CELLS_AT_ONCE = 2**14
 SMALLEST_SIDE = 2.0**-50  # as a share of the box's, since double precision ends there
 
-Objectives: TypeAlias = Callable[[Floats, Floats], tuple[Floats, Floats]]
+type Objectives = Callable[[Floats, Floats], tuple[Floats, Floats]]
 """Takes the centres of cells, and their one radius of shape (features,). Returns the values at the
 centres and upper limits on the cells, each of shape (objectives, cells): see `Envelopes.enclose`.
 """

@@ -1,12 +1,12 @@
 """How far each stored value may be from the one that was measured."""
 
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 
 from liplearn.arrays import Floats, Integers
 
-Coarse: TypeAlias = dict[int, type[np.float16] | type[np.float32]]
+type Coarse = dict[int, type[np.float16] | type[np.float32]]
 """The columns that came in less than double precision, counting those of X and then of y."""
 
 ULP = 2.0**-52

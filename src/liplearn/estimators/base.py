@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from numbers import Real
 from operator import is_
-from typing import Any, ClassVar, Literal, Self, TypeAlias
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -36,7 +36,7 @@ from liplearn.estimators.scoring import UnmaskedScore
 # Pruning costs one query a sample, and saves nothing on data without noise.
 QUERIES_PER_SAMPLE_TO_PRUNE = 16
 
-Quantity: TypeAlias = Literal["prediction", "upper", "lower"]
+type Quantity = Literal["prediction", "upper", "lower"]
 WEIGHTS = {"prediction": np.full(2, 0.5), "upper": np.eye(2)[0], "lower": np.eye(2)[1]}
 
 
@@ -238,7 +238,7 @@ class EnvelopeRegressor(UnmaskedScore, BaseEstimator, ABC):  # type: ignore[misc
 
     def _has_parameters_of(self, fit: Fit) -> bool:
         """The very objects, or else equal values: a round trip through a file makes new ones."""
-        return all(map(is_, fit.parameters, now := self._parameters())) or all(
+        return all(map(is_, fit.parameters, now := self._parameters(), strict=True)) or all(
             old is new or np.array_equal(fit.settings[name], new)
             for name, old, new in zip(self._PARAMETERS, fit.parameters, now, strict=True)
         )

@@ -48,7 +48,8 @@ class ClippedRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):  # type
     def predict(self, X: ArrayLike) -> Floats:
         lower, upper = self.predict_bounds(X)
         # Some regressors drop the axis of a single output.
-        return np.clip(np.reshape(self.regressor_.predict(X), lower.shape), lower, upper)
+        predictions: Floats = np.reshape(self.regressor_.predict(X), lower.shape)
+        return np.clip(predictions, lower, upper)
 
     def predict_bounds(self, X: ArrayLike, **options: Any) -> tuple[Floats, Floats]:
         """Those of `bounds_`."""

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, get_args
 
-LossName: TypeAlias = Literal["absolute", "pinball", "squared"]
+LossName = Literal["absolute", "pinball", "squared"]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ Throughout, `sites` gives the site of each outcome.
 from collections.abc import Callable
 from functools import partial
 from itertools import combinations_with_replacement
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,7 @@ TILE = 512
 MOST_ROUNDS = 100_000
 MOST_SCANS = 1000
 
-Limits: TypeAlias = Callable[[Integers, Integers], Floats]
+type Limits = Callable[[Integers, Integers], Floats]
 
 
 class Pairs(NamedTuple):
@@ -35,7 +35,7 @@ class Pairs(NamedTuple):
     heads: Integers
     limits: Floats
 
-    def take(self, chosen: Integers) -> "Pairs":
+    def take(self, chosen: Integers) -> Pairs:
         return Pairs(self.tails[chosen], self.heads[chosen], self.limits[chosen])
 
 

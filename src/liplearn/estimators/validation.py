@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from liplearn.estimators.remoteness import few_levels
 from liplearn.estimators.scale_search import ScaleSearch, Split
 from liplearn.estimators.trend import fit_linear
 
-Structure: TypeAlias = Literal["linear", "interpolation", "linear + interpolation"]
+Structure = Literal["linear", "interpolation", "linear + interpolation"]
 
 # More rows than these would cost time and hardly move the scales or a quantile.
 SEARCH_SAMPLES, SEARCH_ROWS, CALIBRATION_ROWS = 100_000, 4_000, 10_000

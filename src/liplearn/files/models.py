@@ -32,7 +32,7 @@ def save(model: object, path: str | PathLike[str]) -> None:
 
     Raises ValueError, and writes nothing, if the model is not fitted or holds a user's code.
     """
-    path, arrays = Path(path), dict[str, xr.Variable]()
+    path, arrays = Path(path), dict[str, xr.Variable[Any, Any]]()
     if not is_own_model(model):
         raise _refusal(model, "model")
     if not is_fitted(model):
@@ -69,7 +69,7 @@ def load(path: str | PathLike[str]) -> Any:
         ) from error
 
 
-def _encode(value: Any, name: str, arrays: dict[str, xr.Variable]) -> Any:
+def _encode(value: Any, name: str, arrays: dict[str, xr.Variable[Any, Any]]) -> Any:
     """As JSON. Its arrays go into `arrays`, named after their places in the model."""
 
     def entries(values: dict[str, Any], prefix: str) -> dict[str, Any]:

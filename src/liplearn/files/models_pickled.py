@@ -22,7 +22,7 @@ ADMITTED = {
     "liplearn.kernels.index": {"TreeIndex"},
     "numpy": {"dtype", "ndarray"},
     "numpy._core.multiarray": {"_reconstruct", "scalar"},
-    "numpy._core.numeric": {"_frombuffer"},  # in protocol 5, the default from Python 3.14
+    "numpy._core.numeric": {"_frombuffer"},  # in protocol 5
 }
 
 

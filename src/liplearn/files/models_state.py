@@ -14,6 +14,7 @@ from liplearn.estimators.base import EnvelopeRegressor
 from liplearn.estimators.refutation import RefutedConstants
 from liplearn.estimators.replicates import Replicates
 from liplearn.estimators.samples import COARSEST_LAST
+lazy from liplearn.neural.layers import Layer
 
 TUNED = (
     "structure_ validation_rmse_ coef_ intercept_ interpolator_ lipschitz_ scale_ range_ "
@@ -67,8 +68,6 @@ def restore(model: Any, state: dict[str, Any]) -> None:
     if state.get("replicates"):
         model.replicates_ = Replicates(*state["replicates"])
     if "network" in state:
-        from liplearn.neural.layers import Layer
-
         model.network_ = [Layer(*pair) for pair in state["network"]]
     if isinstance(model, EnvelopeRegressor):
         _restore_envelopes(model, state)

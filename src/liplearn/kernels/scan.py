@@ -1,7 +1,6 @@
 """An index for any metric: nothing is known about it, so every sample is looked at."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +9,7 @@ from liplearn.arrays import Floats, Integers
 from liplearn.kernels.slopes import RELATIVE_SLACK
 from liplearn.kernels.tree import check_finite
 
-Distances: TypeAlias = Callable[[Floats, Floats], ArrayLike]
+type Distances = Callable[[Floats, Floats], ArrayLike]
 
 PAIRS_PER_CHUNK = 2**16
 STEEPEST = np.finfo(float).max

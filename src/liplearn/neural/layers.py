@@ -7,15 +7,15 @@ fitted model, so that the bound holds to double rounding. Rows are samples: a la
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 import jax
 import numpy as np
 
 from liplearn.arrays import Floats
 
-Array: TypeAlias = Any  # NumPy's or JAX's
-Kind: TypeAlias = Literal["sandwich", "spectral", "unbounded"]
+type Array = Any  # NumPy's or JAX's
+type Kind = Literal["sandwich", "spectral", "unbounded"]
 
 # In standardised units. A network that starts much steeper trains badly, so under a larger bound
 # it starts here and learns how much more to take.
@@ -126,7 +126,7 @@ def retracted(parameters: Parameters) -> Parameters:
 def _each_pair(
     change: Callable[[Array, Array], tuple[Array, Array]], a: list[Array], b: list[Array]
 ) -> tuple[list[Array], list[Array]]:
-    pairs = list(map(change, a, b))
+    pairs = list(map(change, a, b, strict=True))
     return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
 
 

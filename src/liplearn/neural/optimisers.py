@@ -63,8 +63,12 @@ def stepped(
         lengths = _squares(kind, mean)
         spread = jnp.clip(gain(parameters, bound).max() ** 0.5, *SPREADS)
         share = jnp.minimum(spread**2 / ROOMY_GAIN, 1)
-        pairs = [share * each for each in map(PAIR.scale, scales.matrices, lengths.matrices)]
-        biases = list(map(BIAS.scale, [spread * each for each in scales.biases], lengths.biases))
+        pairs = [
+            share * each for each in map(PAIR.scale, scales.matrices, lengths.matrices, strict=True)
+        ]
+        biases = list(
+            map(BIAS.scale, [spread * each for each in scales.biases], lengths.biases, strict=True)
+        )
         scales = Parameters(pairs, pairs, biases, GAIN.scale(scales.log_gain, lengths.log_gain))
     return jax.tree.map(lambda p, scale, m: p - scale * m, parameters, scales, mean), moments
 

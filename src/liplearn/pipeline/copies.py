@@ -11,6 +11,7 @@ from liplearn.errors import ConfigError
 from liplearn.pipeline.fingerprints import file_digest
 from liplearn.pipeline.plan import Plan
 from liplearn.studies import part
+lazy from liplearn.files.results import read_results
 
 
 def refuse_other_settings(plan: Plan) -> None:
@@ -44,8 +45,6 @@ def _copied_studies(plan: Plan) -> list[str]:
 
 
 def _has_the_settings(plan: Plan, study: str) -> bool:
-    from liplearn.files.results import read_results  # slow to import, and seldom needed
-
     stored = read_results(plan.stored(study)).attrs
     read = part(study, "settings").Case.model_validate  # which fills in the keys added since
     with suppress(ValidationError):

@@ -180,6 +180,8 @@ def _definitions(statements: list[ast.stmt]) -> Iterator[tuple[str, ast.stmt]]:
         match statement:
             case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
                 yield name, statement
+            case ast.TypeAlias(name=ast.Name(id=name)):
+                yield name, statement
             case ast.Assign(targets=[target]) | ast.AnnAssign(target=target) if all(
                 isinstance(each, ast.Name) for each in getattr(target, "elts", [target])
             ):

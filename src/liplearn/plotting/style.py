@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field, FilePath, ValidationError, ValidatorFunctionWrapHandler, field_validator
+lazy from matplotlib import rc_params_from_file
 
 from liplearn.schema import Strict
 
@@ -37,8 +38,6 @@ class Style(Strict):
     def _readable(cls, file: Path | None) -> Path | None:
         """A job would skip a bad line, and say so only in its log."""
         if file:
-            from matplotlib import rc_params_from_file  # slow to import, and seldom needed
-
             try:
                 rc_params_from_file(file, fail_on_error=True, use_default_template=False)
             except ValueError as error:

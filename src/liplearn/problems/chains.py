@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 
 import numpy as np
+lazy from scipy.linalg import null_space
 
 from liplearn.arrays import Floats
 
@@ -16,8 +17,6 @@ class Chain:
 
     @cached_property
     def stationary(self) -> Floats:
-        from scipy.linalg import null_space  # slow to import, and reading a config does not need it
-
         law = null_space(self.transitions.T - np.eye(len(self.transitions)), rcond=1e-10)[:, 0]
         return np.asarray(law / law.sum())
 

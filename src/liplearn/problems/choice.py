@@ -4,16 +4,14 @@ import sys
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from pydantic import ConfigDict, model_validator
 
 from liplearn.schema import Strict
 
-T = TypeVar("T")
 
-
-class Choice(Strict, Generic[T]):
+class Choice[T](Strict):
     """`cone`, `my_module:Bump`, or with options `{name: power, eta: 2}`.
 
     A subclass lists the built-in names, and the class that states the contract.

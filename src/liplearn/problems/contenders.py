@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
+lazy from sklearn.exceptions import ConvergenceWarning
+lazy from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 
 from liplearn.arrays import Floats, Integers
 from liplearn.envelopes.envelopes import Envelopes
@@ -125,9 +127,6 @@ class GaussianProcess:
 
     def fit(self, X: Floats, y: Floats) -> None:
         # Imported here, so that reading the config stays quick.
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.gaussian_process import GaussianProcessRegressor, kernels
-
         kernel = 1.0 * kernels.Matern(0.5, nu=1.5) + kernels.WhiteKernel(0.5)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             self.model: Any = GaussianProcessRegressor(kernel, normalize_y=True).fit(X, y)

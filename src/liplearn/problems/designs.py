@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.stats import qmc
 
 from liplearn.arrays import Floats
 from liplearn.problems.choice import Choice
@@ -119,8 +120,6 @@ class Sobol(Design):
 
     @cached_property
     def engine(self) -> Any:
-        from scipy.stats import qmc  # here, so that reading the config stays quick
-
         return qmc.Sobol(self.d, rng=self.rng)
 
     def draw(self, count: int) -> Floats:

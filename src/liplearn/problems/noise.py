@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from statistics import NormalDist
 
 import numpy as np
+lazy from scipy.special import ndtri
 
 from liplearn.arrays import Floats
 from liplearn.problems.choice import Choice
@@ -102,8 +103,6 @@ class TruncatedGaussian(Symmetric):
         return (NormalDist().cdf(value / self.sigma) - self.cut) / (1 - 2 * self.cut)
 
     def ppf(self, probabilities: Floats) -> Floats:
-        from scipy.special import ndtri  # here, so that reading the config stays quick
-
         values = self.sigma * ndtri(self.cut + probabilities * (1 - 2 * self.cut))
         return np.asarray(np.clip(values, self.low, self.high))
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+lazy from scipy.integrate import quad
 
 from liplearn.arrays import Floats
 from liplearn.estimators.losses import Loss
@@ -321,8 +322,6 @@ class Sticky(Process):
         return float(np.max((1 - leaves**2) / (2 * leaves**2), initial=1))
 
     def optimal_risk(self, loss: Loss) -> float:
-        from scipy.integrate import quad  # slow to import, and reading a config does not need it
-
         def least_risk(x: float) -> float:
             window = np.array([[x]])
             return float(self.risk(window, self.best_forecast(window, loss), loss)[0])

@@ -1,7 +1,7 @@
 """A plant under its control law, with every model and every run stepping together."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from liplearn.kernels.learners import Learners
 from liplearn.problems.plants import Plant
 from liplearn.simulation.excitation import Excitation
 
-Model: TypeAlias = Callable[[Floats, Floats, Floats, Floats], None]
+type Model = Callable[[Floats, Floats, Floats, Floats], None]
 """Takes the input, the drift and the noise of each run, and writes its estimate of the drift."""
 
 

@@ -30,7 +30,7 @@ class Tails(NamedTuple):
     top: float
 
     @classmethod
-    def within(cls, noise: Noise, bracket: Bracket) -> "Tails":
+    def within(cls, noise: Noise, bracket: Bracket) -> Tails:
         above, below = bracket.ceiling[[Error.UPPER_GAP, Error.LOWER_GAP]]
         return cls(noise.low + above, noise.high - below)
 

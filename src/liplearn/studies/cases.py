@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from os.path import isfile
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field, ValidationError, model_validator
 
@@ -67,7 +67,7 @@ class Case(Strict):
     def simulated_settings(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude={"role", "replicates", *self.UNREAD})
 
-    def duplicates(self, other: "Case") -> bool:
+    def duplicates(self, other: Case) -> bool:
         return self.simulated_settings() == other.simulated_settings() and all(
             getattr(self, name) == getattr(other, name) for name in self.UNREAD
         )
@@ -87,10 +87,7 @@ def _texts(value: object) -> Iterator[str]:
             yield from _texts(item)
 
 
-C = TypeVar("C", bound=Case)
-
-
-class Study(Strict, Generic[C]):
+class Study[C: Case](Strict):
     """A study's section of the config."""
 
     RESERVED: ClassVar[list[str]] = ["*"]

@@ -7,13 +7,15 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
+type Variable = xr.Variable[Any, Any]
 
-def variable(dimensions: str, values: ArrayLike, long_name: str) -> xr.Variable:
+
+def variable(dimensions: str, values: ArrayLike, long_name: str) -> Variable:
     """`dimensions` are separated by spaces."""
     return xr.Variable(dimensions.split(), np.asarray(values), {"long_name": long_name})
 
 
-def sample_sizes(sizes: Sequence[int]) -> dict[str, xr.Variable]:
+def sample_sizes(sizes: Sequence[int]) -> dict[str, Variable]:
     return {"n": variable("n", sizes, "sample size")}
 
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Annotated, Generic, Self, TypeVar
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field, field_validator, model_validator
@@ -82,10 +82,7 @@ class LoopCase(Case):
         return self
 
 
-L = TypeVar("L", bound=LoopCase)
-
-
-class LoopStudy(Study[L], Generic[L]):
+class LoopStudy[L: LoopCase](Study[L]):
     steps: Steps | None = None
     """For every case, but a named one that has its own."""
 

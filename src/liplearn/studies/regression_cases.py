@@ -2,7 +2,7 @@
 
 import math
 from copy import copy
-from typing import Annotated, Generic, Self, TypeVar
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -147,10 +147,7 @@ class FixedConstantCase(RegressionCase):
         return self
 
 
-R = TypeVar("R", bound=RegressionCase)
-
-
-class RegressionStudy(Study[R], Generic[R]):
+class RegressionStudy[R: RegressionCase](Study[R]):
     max_n: SampleSize | None = None
     """A cap on every case's largest sample size, but that of a named case that has its own."""
 

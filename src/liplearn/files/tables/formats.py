@@ -7,6 +7,8 @@ from pathlib import Path
 from liplearn.files.tables.cells import Cells
 from liplearn.files.tables.options import FileOptions, check_bytes
 from liplearn.files.tables.text import read_text
+lazy from liplearn.files.tables.netcdf import read_netcdf
+lazy from liplearn.files.tables.workbook import read_workbook
 
 _EXPORT, _UNPACK = "Save the table as CSV, xlsx or NetCDF", "Unpack it first"
 UNREAD = {
@@ -36,14 +38,9 @@ def read_cells(path: Path, asked: Sequence[str], options: FileOptions, may_guess
     for signature, (kind, remedy) in UNREAD.items():
         if re.match(signature, start):
             raise ValueError(f"it is {kind}, a binary format that is not read. {remedy}")
-    # The readers of workbooks and NetCDF are slow to import.
     if start.startswith(b"PK\x03\x04") or suffix in (".xlsx", ".xlsm"):
-        from liplearn.files.tables.workbook import read_workbook
-
         return read_workbook(path, asked, options)
     if re.match(rb"CDF[\x01\x02\x05]|\x89HDF", start) or suffix in (".nc", ".nc4", ".cdf"):
-        from liplearn.files.tables.netcdf import read_netcdf
-
         return read_netcdf(path, asked, options)
     if suffix in (".xls", ".ods", ".numbers"):
         raise ValueError("this kind of workbook cannot be read. Save it as xlsx or CSV")

@@ -167,7 +167,7 @@ def _as_dates(values: Floats, units: str, calendar: Any) -> NDArray[np.datetime6
         with warnings.catch_warnings(action="ignore"):
             start: Any = netCDF4.num2date(np.array(0), f"seconds since {origin}", calendar)
             first = netCDF4.date2num(start, "seconds since 1970-01-01", calendar)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return None
     seconds = None
     for pattern, length in SECONDS.items():

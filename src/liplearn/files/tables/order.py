@@ -200,7 +200,7 @@ def _timeline(
     # A coarse clock often repeats. In a fine one, a repeat is a hitch.
     is_coarse = 5 * (steps == 0).sum() > len(steps)
     restarts, repeats = (steps < 0, int((steps == 0).sum())) if is_coarse else (steps <= 0, 0)
-    return _Timeline(rows, times[0], gaps, restarts, repeats, was_shuffled)
+    return _Timeline(rows, times[0], gaps, restarts, repeats, bool(was_shuffled))
 
 
 def _restarts(times: Floats) -> bool:

@@ -21,7 +21,7 @@ from liplearn.simulation.regularity import regularity
 from liplearn.simulation.windows import WindowMeans, highest, one_norm
 from liplearn.simulation.witness import Witness
 from liplearn.studies.control.settings import Case, Learner
-from liplearn.studies.datasets import variable
+from liplearn.studies.datasets import Variable, variable
 
 PORTRAIT_CELLS = 48
 CHECKS = {
@@ -45,7 +45,7 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
     tracking, prediction = WindowMeans(sizes, lanes), WindowMeans(sizes, lanes)
     peaks = np.zeros((len(CHECKS), *lanes))
     fixed_point = plant.fixed_point()[:, None, None]
-    variables: dict[str, xr.Variable] = {}
+    variables: dict[str, Variable] = {}
     # Interpolation's own bounds must hold f, and those of the plant's constant must hold LACKI.
     constants = {"interpolation": case.constant(), "lacki": plant.lipschitz}
     witnesses: dict[Learner, Witness] = {
@@ -106,7 +106,7 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
 
 def _regularity(
     case: Case, late_inputs: Mapping[Learner, Sequence[Floats]], runs: int
-) -> dict[str, xr.Variable]:
+) -> dict[str, Variable]:
     measured = np.full((len(case.learners), runs, 2), np.nan)
     for learner, stretches in late_inputs.items():
         measured[case.learners.index(learner)] = [
@@ -121,9 +121,7 @@ def _regularity(
     }
 
 
-def _opening(
-    case: Case, plant: Plant, stretch: Stretch, distances: Floats
-) -> dict[str, xr.Variable]:
+def _opening(case: Case, plant: Plant, stretch: Stretch, distances: Floats) -> dict[str, Variable]:
     """What is kept of the first stretch, step by step. The examples are of the first trial."""
     states = stretch.states[..., 0]
     states = np.where(abs(states) < DIVERGED, states, np.inf)
@@ -145,7 +143,7 @@ def _opening(
 
 def _portrait(
     plant: Plant, lipschitz: float, states: Floats, observed: Floats
-) -> dict[str, xr.Variable]:
+) -> dict[str, Variable]:
     """The error of the model that these samples give, on a grid around them."""
     model = Envelopes(Metric(2), np.full(plant.outputs, lipschitz))
 

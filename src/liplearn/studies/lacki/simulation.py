@@ -8,7 +8,7 @@ from liplearn.envelopes.envelopes import Envelopes
 from liplearn.estimators.slopes import SteepestPairs
 from liplearn.problems.regression import Problem
 from liplearn.simulation.supremum import ROUNDING, TOLERANCE, Error, bracket_errors, crossing
-from liplearn.studies.datasets import sample_sizes, variable
+from liplearn.studies.datasets import Variable, sample_sizes, variable
 from liplearn.studies.floors import floor_variable
 from liplearn.studies.lacki.settings import Case
 from liplearn.theory.floors import lacki_floor
@@ -30,7 +30,7 @@ class Record(NamedTuple):
 def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
     runs = [list(_run(case, case.problem(seed))) for seed in seeds]
 
-    def field(name: str, long_name: str, more: str = "") -> tuple[str, xr.Variable]:
+    def field(name: str, long_name: str, more: str = "") -> tuple[str, Variable]:
         values = [[getattr(record, name) for record in run] for run in runs]
         return name, variable(f"replicate n {more}", values, long_name)
 

@@ -9,7 +9,7 @@ from liplearn.errors import FileError
 from liplearn.fitting.assess import assess, read_task
 from liplearn.fitting.assessment import Assessment
 from liplearn.fitting.summary import summarise
-from liplearn.studies.datasets import variable
+from liplearn.studies.datasets import Variable, variable
 from liplearn.studies.measurements.settings import Case
 
 BLOCKS = 10
@@ -66,7 +66,7 @@ def _by_block(values: Floats) -> list[float]:
     return [block.sum() for block in np.array_split(values, BLOCKS)]
 
 
-def _example(assessment: Assessment, case: Case) -> dict[str, xr.Variable]:
+def _example(assessment: Assessment, case: Case) -> dict[str, Variable]:
     """The start of a free run, or rows from all over a table."""
     count = len(assessment.held_out)
     shown = slice(SHOWN_POINTS) if case.lags else slice(None, None, -(-count // SHOWN_POINTS))

@@ -8,7 +8,7 @@ from liplearn.problems.systems import MAX_HORIZON, System, Tent
 from liplearn.simulation.autoregression import autoregression
 from liplearn.simulation.windows import WindowMeans, highest, one_norm
 from liplearn.simulation.witness import Witness
-from liplearn.studies.datasets import variable
+from liplearn.studies.datasets import Variable, variable
 from liplearn.studies.online.settings import HORIZONS, Case
 
 MOMENTS = [1, 2, 4]
@@ -69,7 +69,7 @@ def simulate(case: Case, seeds: Sequence[np.random.SeedSequence]) -> xr.Dataset:
 
 def _family(
     case: Case, noisy_state: bool, seeds: Sequence[np.random.SeedSequence]
-) -> dict[str, xr.Variable]:
+) -> dict[str, Variable]:
     """The supremum over f, with one tent map for each horizon."""
     excitation = case.excitation(seeds, MAX_HORIZON + 1)
     at_horizon, averages = [], []

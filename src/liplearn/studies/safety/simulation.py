@@ -66,9 +66,9 @@ def _totals(case: Case, trial: Trial) -> list[float]:
         len(trial.decisions),
         angles.max(),
         np.maximum(lower - futures, futures - upper)[:, 1:].max(),
-        (angles > case.limit).sum(),
-        (safe_steps < HORIZON).sum(),
-        (safe_steps == 0).sum(),
+        int((angles > case.limit).sum()),
+        int((safe_steps < HORIZON).sum()),
+        int((safe_steps == 0).sum()),
     ]
 
 
@@ -78,7 +78,7 @@ def _windows(case: Case, trial: Trial, sizes: list[int]) -> Floats:
     costs = (angles - reference(case, np.arange(len(angles)) + 1)) ** 2
     widths = np.array([each.upper[-1, 0] - each.lower[-1, 0] for each in trial.decisions])
     values = np.full((len(OF_A_WINDOW), len(sizes)), np.inf)
-    for column, window in enumerate(map(slice, [0, *sizes], sizes)):
+    for column, window in enumerate(map(slice, [0, *sizes[:-1]], sizes, strict=True)):
         if window.stop <= len(angles):
             peak = abs(angles[window]).max()
             values[:, column] = costs[window].mean(), np.median(widths[window]), peak

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from typing import TypeAlias
 
 import xarray as xr
 
@@ -20,7 +19,7 @@ from liplearn.studies.universality.reading import (
 )
 from liplearn.studies.universality.settings import SCHEDULES
 
-Rows: TypeAlias = Iterator[tuple[str, str, Finding]]  # each with its role and quantity
+type Rows = Iterator[tuple[str, str, Finding]]  # each with its role and quantity
 
 LIMITS = {
     "paper": "network, paper's schedule",

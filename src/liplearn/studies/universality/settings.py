@@ -1,7 +1,7 @@
 import math
 from functools import partial
 from importlib import import_module
-from typing import Annotated, Any, Literal, NamedTuple, Self, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -24,7 +24,7 @@ PART_BOUNDS = [4, 16, 64, 256]
 PART_BOUND = 64  # while T or the width varies
 IDEAL_STEPS = 2**15  # of the network that stands for the best of its architecture
 
-Forecaster: TypeAlias = Literal[
+Forecaster = Literal[
     "paper",
     "power",
     "fixed",
