@@ -81,7 +81,7 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(read, form):
         csv(header=False),
         csv(header=False, sep=";", decimal=","),
         csv(header=False, sep=" "),
-        csv(header=False, sep="\t", lineterminator="\t\n"),
+        csv(header=False, sep="\t").replace("\n", "\t\n"),
         "Rig A\n" + csv(header=False),
         aligned(header=False),
         csv(),

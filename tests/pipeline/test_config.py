@@ -80,7 +80,7 @@ UNREADABLE = {
     b"seed: 1\nrates:\n  include: [*]\n": "line 3: not valid YAML",
     b"rates:\r\n\treplicates: 4\r\n": "line 2: not valid YAML",
     b"seed: 1\noutput: 'runs\nstudies: [rates]\n": "quoted scalar on line 2",
-    b"seed: 1\noutput: 2026-02-30\n": "line 2: not valid YAML: day is out of range",
+    b"seed: 1\noutput: 2026-02-30\n": "line 2: not valid YAML: day 30 must be in range",
     b"seed: 1\n---\nseed: 2\n": "line 2: not valid YAML",
     b"rates:\n  cases:\n    a: {d: 4}\n    a: {d: 5}\n": "line 4: rates.cases.a: is set twice",
     b"rates: &a\n  cases: *a\n": "line 2: not valid YAML: the alias .a stands inside",

@@ -68,6 +68,7 @@ def stale_cases(package):
 
 def test_prose_a_new_study_figure_or_case_and_the_analysis_simulate_only_the_new_case(package):
     edit(package / "schema.py", "class Strict", "# A comment\nclass Strict")
+    edit(package / "arrays.py", new="type Unused = int\n")
     edit(package / "schema.py", '"""Unknown keys', '"""Any unknown keys')
     edit(package / "studies/rates/settings.py", '"""Also measure', '"""Measure')
     edit(package / "kernels/envelopes.pyx", new="# A comment\n")

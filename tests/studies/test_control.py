@@ -211,7 +211,7 @@ def test_a_diverged_run_is_infinite_and_contradicts(results, claims):
         case[["tracking_error", "prediction_error", "example_state"]]
         .notnull()
         .all()
-        .to_array()
+        .to_dataarray()
         .all()
     )
     (row,) = claims.query("case == 'diverging'").itertuples()
