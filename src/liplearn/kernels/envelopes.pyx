@@ -511,6 +511,9 @@ cdef class Search:
             self.probe.metric.is_outward = layout.metric.period > DBL_MAX
             for rank in range(len(radii) * features):
                 self.probe.metric.is_outward &= self.batch.radii[rank] >= 0
+            self.probe.metric.is_unscaled = True
+            for rank in range(features):
+                self.probe.metric.is_unscaled &= layout.metric.scale[rank] == 1
         if touching is not None:
             if touching.shape != out.shape:
                 raise ValueError("The touching rows need the shape of the envelopes.")

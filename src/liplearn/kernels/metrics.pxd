@@ -24,6 +24,7 @@ cdef enum Gaps:
     # Distances are compiled once for each, so that the usual cases do not pay for the others.
     PLAIN
     OUTWARD  # with radii, none of which is negative, and no period
+    UNSCALED  # likewise, and every scale is 1
     GENERAL
 
 cdef struct Metric:
@@ -35,6 +36,7 @@ cdef struct Metric:
     double period  # of every axis, or infinity. All points lie within one period.
     bint has_radii  # the source's
     bint is_outward
+    bint is_unscaled
 
 cdef struct Block:
     # Boxes, or points. After inlining, all but the pointers are compile-time constants.
@@ -54,7 +56,7 @@ cdef inline Metric make_metric(
         else EUCLIDEAN if p == 2
         else MINKOWSKI
     )
-    return Metric(norm, p, alpha, scale, features, period, False, False)
+    return Metric(norm, p, alpha, scale, features, period, False, False, False)
 
 
 cdef inline Block points(const double* values, int stride, int step) noexcept nogil:
@@ -100,6 +102,8 @@ cdef inline double gap(
         nearest = min(max(coordinate, nearest), high(block, axis, lane))
     if gaps == PLAIN:
         return (coordinate - nearest) * metric.scale[axis]
+    if gaps == UNSCALED:
+        return fabs(coordinate - nearest) + high(source, axis, lane)
     if gaps == OUTWARD:
         return (fabs(coordinate - nearest) + high(source, axis, lane)) * metric.scale[axis]
     cdef double size = fabs(coordinate - nearest), furthest = size
@@ -138,7 +142,7 @@ cdef inline void norms(
     for lane in range(width):
         out[lane] = total[lane]
 
-    if metric.norm == MINKOWSKI and gaps != OUTWARD:
+    if metric.norm == MINKOWSKI and gaps != OUTWARD and gaps != UNSCALED:
         # In units of the largest gap, no power overflows and no sum vanishes.
         for lane in range(width):
             total[lane] = 0
@@ -157,7 +161,10 @@ cdef inline void distances(
     if not metric.has_radii and metric.period == INFINITY:
         norms(metric, source, block, width, out, PLAIN)
     elif metric.has_radii and metric.is_outward and metric.norm != MINKOWSKI:
-        norms(metric, source, block, width, out, OUTWARD)
+        if metric.is_unscaled:
+            norms(metric, source, block, width, out, UNSCALED)
+        else:
+            norms(metric, source, block, width, out, OUTWARD)
     else:
         norms(metric, source, block, width, out, GENERAL)
     if metric.alpha == 0.5:
