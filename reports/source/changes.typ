@@ -20,6 +20,9 @@ built-in cases. No seed was chosen for its verdicts.
     [On a plane with $alpha < 1$, the law keeps the slope's term. One such plane with $d = 3$ joined
       the default run.],
     [Without the term, its error at a point was 6% below the law, and contradicted it.],
+    `rates`,
+    [The cases with the largest $n$ have 16 replicates, and no longer 48.],
+    [They took most of the time, and their intervals were far narrower than the margins.],
     `comparison`,
     [The cases have 48 replicates, and the default run has one of the three smoothers.],
     [With 24, the crossover and one slope were often inconclusive. The other two smoothers agreed,

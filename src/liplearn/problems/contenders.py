@@ -93,9 +93,12 @@ class Clipped(NadarayaWatson):
     def fit(self, X: Floats, y: Floats) -> None:
         super().fit(X, y)
         self.interpolation.fit(X, y)
+        self.queries = np.empty(0)
 
     def predict(self, X: Floats) -> Floats:
-        lower, upper = self.interpolation.envelopes.bounds(X)
+        if not np.array_equal(X, self.queries):  # every bandwidth asks at the same points
+            self.queries, self.bounds = X.copy(), self.interpolation.envelopes.bounds(X)
+        lower, upper = self.bounds
         return np.clip(super().predict(X), lower[:, 0], upper[:, 0])
 
 
@@ -126,7 +129,6 @@ class GaussianProcess:
     MAX_N = 4000
 
     def fit(self, X: Floats, y: Floats) -> None:
-        # Imported here, so that reading the config stays quick.
         kernel = 1.0 * kernels.Matern(0.5, nu=1.5) + kernels.WhiteKernel(0.5)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             self.model: Any = GaussianProcessRegressor(kernel, normalize_y=True).fit(X, y)

@@ -49,7 +49,7 @@ class Case(RegressionCase):
             thousands = self.max_n / 1000
             return Cost(3 + replicates * 2 * thousands**3, 400 + 150 * thousands**2)
         per_sample = 1e-5 if self.estimator.module else 2e-7  # a guess, for a user's estimator
-        per_sample *= 3 if self.estimator.name == "clipped" else 1
+        per_sample *= 1.5 if self.estimator.name == "clipped" else 1
         seconds = 0.02 + per_sample * self.max_n
         return Cost(1 + replicates * seconds, 400 + 5e-5 * (self.d + 2) * self.max_n)
 

@@ -113,7 +113,7 @@ class Settings(RegressionStudy[Case]):
                     noise=power_noise(eta),
                     max_n=10**decades,
                     bounds=d <= 2 and alpha == 1,
-                    replicates=48 if d == 1 or (d, alpha) == (2, 1) else 24,
+                    replicates=16 if d == 1 or (d, alpha) == (2, 1) else 24,
                 )
                 cases[name] = cone
                 for shape in ["flat", "plane"]:
@@ -121,7 +121,7 @@ class Settings(RegressionStudy[Case]):
                     cases[f"{shape}-{name}"] = cone.model_copy(update=changes)
         for name in ["sine", "ripple", "rough"]:  # all in the cone's class, with L* = 1
             target = TargetChoice.of(name, lipschitz=1)
-            cases[f"d1-{name}"] = Case(target=target, max_n=10**9, bounds=True, replicates=48)
+            cases[f"d1-{name}"] = Case(target=target, max_n=10**9, bounds=True, replicates=16)
         return cases | {
             name: Case.model_validate({"max_n": 10**6, "bounds": True} | settings)
             for name, settings in OTHERS.items()
