@@ -162,8 +162,8 @@ excess of the best function of the class, which is computed from the true risk.
   slowness, and no evidence against the theorem.
 ]
 #for row in claims-on("Error floor").filter(row => row.quantity.ends-with("fixed L")) [
-  In #raw(row.case) the #row.quantity.split(", ").at(1) ends at #num(row.measured), against a floor of
-  #num(row.predicted).
+  In #raw(row.case) the #row.quantity.split(", ").at(1) ends at #num(row.measured) times its
+  floor.
 ]
 
 #plot("universality_floor")

@@ -141,10 +141,9 @@ def _fixed_floors(case: xr.Dataset, judge: Judge) -> Rows:
         levels = best["population"].isel(n=-1, drop=True)
         for name, run in runs(case, "fixed", "oracle_fixed").items():
             if _excludes_optimum(run) and (levels > 0).all():
-                # A replicate's excess and its level share the luck of its held-out windows.
-                errors = run["population"] / levels * levels.mean()
-                finding = judge.stops_at(errors, float(levels.mean()))
-                yield "test", f"population excess, {LIMITS[name]}", finding
+                # Over its own replicate's level, with which it shares its held-out windows.
+                finding = judge.stops_at(run["population"] / levels, 1)
+                yield "test", f"excess over its floor, {LIMITS[name]}", finding
 
 
 def _blocking(case: xr.Dataset, judge: Judge) -> Rows:
