@@ -122,7 +122,12 @@ cdef inline void rank_tile(
     cdef double* kept
     cdef Py_ssize_t place
     cdef int sample, lane
+    cdef double highest = heap.cones[0]
+    for lane in range(TILE):
+        highest = max(highest, heap.cones[lane])
     for sample in range(used):
+        if sign * y[sample] >= highest:  # as most noisy samples are, even at their tip
+            continue
         for lane in range(TILE):
             cone[lane] = sign * y[sample] + lipschitz * distance[sample * TILE + lane]
         for place in range(heap.size - 1):
