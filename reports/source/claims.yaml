@@ -13,11 +13,11 @@ Theorem 15: LACKI is consistent
 Rate of LACKI: It has the rate of Theorem 7
 Bounds from LACKI: They contain the target
 Corollary 9: For one f, the online error tends to 0
-Corollary 9 as printed: It does so uniformly in f
+Corollary 9 as printed: The error tends to 0 uniformly in f
 Corollary 11: It falls at the predicted rate
 Corollary 18: For one f, so does a vector's
-Corollary 18 as printed: It does so uniformly in f
-Time average: Its average over time does, uniformly
+Corollary 18 as printed: A vector's tends to 0 uniformly in f
+Time average: The mean error so far vanishes uniformly
 Corollary 23: Corollary 11, for vectors
 LACKI online: Its online error tends to 0
 Theorem 19: A contracting loop tracks
