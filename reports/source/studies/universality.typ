@@ -153,7 +153,7 @@ excess of the best function of the class, which is computed from the true risk.
   #let constants(start) = claims-on("Error floor", case: it.case).filter(row => (
     row.quantity.starts-with(start) and row.role != "control"
   )).map(row => row.measured)
-  In #raw(it.case), the population excess times $L$ is #span(constants("excess"))#if (
+  In #raw(it.case), the population excess times $L$ is #span(constants("excess × L"))#if (
     constants("prequential") != ()
   ) [, and the prequential excess over the mean of $1 \/ L$ is #span(constants("prequential"))].
   The paper's bound grows by #percent(it.growth, digits: 2) over the run. The floor falls to
